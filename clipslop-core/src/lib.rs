@@ -1,0 +1,13 @@
+//! Every decision of the ClipSlop writing button. This crate opens no file, reads no clock and starts no thread.
+
+#[macro_use]
+mod vocabulary;
+
+pub mod config;
+pub mod frontmatter;
+pub mod model;
+pub mod problem;
+pub mod provider;
+pub mod snapshot;
+pub mod surface;
+pub mod text;

@@ -1,0 +1,122 @@
+//! Lists of apps and sites, as `no_cloud` and `never_read` hold them.
+
+use url::{Host, Url};
+
+use crate::snapshot::{Snapshot, WEB_AREA_ROLE, is_role};
+
+/// Bundle ids of browsers, in lower case. Their preview builds add a suffix.
+const BROWSERS: [&str; 14] = [
+    "ai.perplexity.comet",
+    "app.zen-browser.zen",
+    "com.apple.safari",
+    "com.brave.browser",
+    "com.duckduckgo.macos.browser",
+    "com.google.chrome",
+    "com.kagi.kagimacos",
+    "com.microsoft.edgemac",
+    "com.openai.atlas",
+    "com.operasoftware.",
+    "com.vivaldi.vivaldi",
+    "company.thebrowser.",
+    "org.chromium.chromium",
+    "org.mozilla.firefox",
+];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SurfaceList {
+    entries: Vec<String>,
+}
+
+/// The entry that a surface falls under.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Listed {
+    pub entry: String,
+    /// The page's address could not be read, so it may be this site.
+    pub assumed: bool,
+}
+
+impl SurfaceList {
+    /// Adds an app or site, written as a bundle id, part of one, a host, a wildcard or a URL.
+    /// Returns false when it can be none of these.
+    pub fn add(&mut self, written: &str) -> bool {
+        let address = written.split_once("://").map_or(written, |(_, rest)| rest);
+        let authority = address.split(['/', '?', '#']).next().unwrap_or_default();
+        let host_and_port = authority.rsplit('@').next().unwrap_or_default();
+        let name = match host_and_port.rsplit_once(':') {
+            Some((name, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => name,
+            _ => host_and_port,
+        };
+        let name = name.trim_matches(['*', '.']);
+        let Some(host) = Host::parse(name).ok().filter(|_| !name.contains('*')) else { return false };
+        // A bare number is part of a bundle id, though a URL parser reads it as an address.
+        let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+        let entry = if is_number { name.to_owned() } else { bare_host(&host.to_string()).to_owned() };
+        if !self.entries.contains(&entry) {
+            self.entries.push(entry);
+        }
+        true
+    }
+
+    pub fn entries(&self) -> &[String] {
+        &self.entries
+    }
+
+    /// The entry that covers the snapshot's app, its page or any of its frames.
+    pub fn find(&self, snapshot: &Snapshot) -> Option<Listed> {
+        let bundle_id = snapshot.app.bundle_id.as_deref().unwrap_or_default().to_lowercase();
+        let app_name = snapshot.app.name.as_deref().unwrap_or_default().to_lowercase();
+        let by_app = self
+            .entries
+            .iter()
+            .find(|entry| bundle_id.contains(entry.as_str()) || app_name.split_whitespace().any(|word| word == *entry));
+        let mut addresses = snapshot.url.iter().chain(&snapshot.frame_urls);
+        if let Some(entry) = by_app.map(String::as_str).or_else(|| addresses.find_map(|url| self.find_site(url))) {
+            return Some(Listed { entry: entry.to_owned(), assumed: false });
+        }
+        // A site rule cannot be enforced without a host, and a needless refusal is seen where a leak is not.
+        let site = self.entries.iter().find(|entry| entry.contains('.'))?;
+        has_unknown_site(snapshot).then(|| Listed { entry: site.clone(), assumed: true })
+    }
+
+    /// The entry that covers this address.
+    pub fn find_site(&self, url: &str) -> Option<&str> {
+        let host = host_of(url)?;
+        let covers = |entry: &&String| {
+            host.strip_suffix(entry.as_str()).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+                || host.split('.').any(|label| label == *entry)
+        };
+        self.entries.iter().find(covers).map(String::as_str)
+    }
+}
+
+/// The host of an address: lower case, in punycode, without `www.` or a final dot.
+pub fn host_of(url: &str) -> Option<String> {
+    let url = url.trim();
+    let url = url.strip_prefix("blob:").or_else(|| url.strip_prefix("view-source:")).unwrap_or(url);
+    let parsed = match Url::parse(url) {
+        Ok(parsed) => parsed,
+        Err(_) => Url::parse(&format!("https://{url}")).ok().filter(|bare| bare.authority().contains('.'))?,
+    };
+    Some(bare_host(&parsed.host_str()?.to_lowercase()).to_owned())
+}
+
+pub fn is_browser(bundle_id: &str) -> bool {
+    let bundle_id = bundle_id.to_lowercase();
+    BROWSERS.iter().any(|browser| bundle_id.starts_with(browser))
+}
+
+fn bare_host(host: &str) -> &str {
+    let host = host.trim_end_matches('.');
+    host.strip_prefix("www.").unwrap_or(host)
+}
+
+fn has_unknown_site(snapshot: &Snapshot) -> bool {
+    let page = snapshot.url.as_deref().filter(|url| !url.trim().is_empty());
+    let is_web = page.is_some()
+        || snapshot.app.bundle_id.as_deref().is_some_and(is_browser)
+        || (snapshot.ancestor_roles.iter().chain(snapshot.field.iter().flat_map(|field| &field.role)))
+            .any(|role| is_role(role, WEB_AREA_ROLE));
+    // An `about:` frame belongs to the page around it.
+    let is_unknown_frame = |url: &String| !url.starts_with("about:") && host_of(url).is_none();
+    (is_web && page.and_then(host_of).is_none()) || snapshot.frame_urls.iter().any(is_unknown_frame)
+}

@@ -1,0 +1,1 @@
+//! The IO around the core: the home folder, logs, keys and model clients.
