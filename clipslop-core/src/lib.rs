@@ -5,6 +5,7 @@ mod vocabulary;
 
 pub mod config;
 pub mod frontmatter;
+pub mod lexicon;
 pub mod model;
 pub mod problem;
 pub mod provider;
