@@ -9,6 +9,7 @@ pub mod lexicon;
 pub mod model;
 pub mod problem;
 pub mod provider;
+pub mod quote;
 pub mod snapshot;
 pub mod surface;
 pub mod text;
