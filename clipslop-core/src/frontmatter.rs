@@ -4,6 +4,7 @@
 //! keeps its backslash, indentation may be ragged and a key may repeat. A bad line is reported and reading goes on.
 
 mod block;
+pub mod edit;
 mod inline;
 
 use std::str::FromStr;
@@ -80,7 +81,7 @@ pub fn read_yaml(text: &str, report: &mut Report) -> Vec<Entry> {
 }
 
 /// The indexes of the lines of a `.yaml` file that lie between its fences.
-pub(crate) fn yaml_settings(lines: &[&str]) -> std::ops::Range<usize> {
+fn yaml_settings(lines: &[&str]) -> std::ops::Range<usize> {
     let first = lines.iter().position(|line| !block::is_skipped(line));
     let start = first.filter(|first| is_fence(lines[*first])).map_or(0, |open| open + 1);
     start..next_fence(lines, start).unwrap_or(lines.len())

@@ -3,13 +3,16 @@
 #[macro_use]
 mod vocabulary;
 
+pub mod binding;
 pub mod config;
 pub mod frontmatter;
+pub mod home;
 pub mod lexicon;
 pub mod model;
 pub mod problem;
 pub mod provider;
 pub mod quote;
+pub mod refusal;
 pub mod snapshot;
 pub mod surface;
 pub mod text;

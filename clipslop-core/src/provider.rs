@@ -1,5 +1,11 @@
 //! A model service, and what follows from its address: where the text goes and what it costs.
 
+pub mod edit;
+pub mod file;
+pub mod legacy;
+mod records;
+pub mod roles;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -140,11 +146,12 @@ impl Provider {
         })
     }
 
-    /// No `locality: local` changes where a command-line tool or an Ollama cloud model sends its text.
+    /// No `locality: local` changes where a hosted API, a command-line tool or an Ollama cloud model sends its text.
     pub fn is_provably_cloud(&self) -> bool {
         let model = self.model.trim().to_lowercase();
         let is_cloud_tag = model.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"));
-        is_cloud_tag || self.kind == ProviderKind::CliTool
+        let is_hosted = |url: Url| matches!(url.host_str(), Some("api.anthropic.com" | "api.openai.com"));
+        is_cloud_tag || self.url().is_some_and(is_hosted) || self.kind == ProviderKind::CliTool
     }
 
     pub fn is_loopback(&self) -> bool {

@@ -1,0 +1,82 @@
+//! Reads `roles.yaml`: which provider does which job.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use strum::VariantNames;
+
+use super::records::Shape;
+use super::{CostClass, Id, Provider};
+use crate::frontmatter::{Entry, Value, last_of_each};
+use crate::model::Role;
+use crate::problem::Report;
+use crate::text::closest;
+
+pub const KEYS: &[&str] = &["role", "provider", "fallbacks", "timeout_seconds", "min_cost_class"];
+pub(super) const SHAPE: Shape =
+    Shape { list: "roles", keys: KEYS, guarded: &["role", "provider", "fallbacks", "min_cost_class"] };
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Binding {
+    pub provider: Option<Id>,
+    pub fallbacks: Vec<Id>,
+    pub timeout: Option<Duration>,
+    pub min_cost_class: Option<CostClass>,
+}
+
+pub type Roles = BTreeMap<Role, Binding>;
+
+pub fn parse(text: &str, providers: &[Provider], report: &mut Report) -> Roles {
+    let mut roles = Roles::new();
+    for record in SHAPE.read(text, report) {
+        let Some(name) = record.require("role", |field| field.text().map(str::to_owned), report) else { continue };
+        let Ok(role) = name.trim().parse::<Role>() else {
+            report_unknown_role(&name, record.line, report);
+            continue;
+        };
+        if roles.contains_key(&role) {
+            report.error(record.line, format!("`{role}` is bound twice; keep one record"));
+            continue;
+        }
+        let binding = roles.entry(role).or_default();
+        for field in last_of_each(&record.fields) {
+            if let Err(cause) = read_field(field, binding, providers) {
+                SHAPE.reject(field, cause, report);
+            }
+        }
+        for id in binding.provider.iter().chain(&binding.fallbacks) {
+            if !providers.iter().any(|provider| provider.id == *id) {
+                report.warning(record.line, format!("`{role}` names {id}, which is not in providers.yaml"));
+            }
+        }
+    }
+    roles
+}
+
+fn report_unknown_role(name: &str, line: usize, report: &mut Report) {
+    let is_part = |known: &&str| known.split('.').any(|part| name.to_lowercase().contains(part));
+    let known = Role::VARIANTS.iter().copied();
+    match closest(name, known.clone()).or_else(|| known.clone().find(is_part)) {
+        Some(meant) => report.error(line, format!("unknown role `{name}`; did you mean `{meant}`?")),
+        None => report.warning(line, format!("unknown role `{name}`; the roles are {}", Role::VARIANTS.join(", "))),
+    }
+}
+
+fn read_field(field: &Entry, binding: &mut Binding, providers: &[Provider]) -> Result<(), String> {
+    let id = |text: &str| {
+        text.parse().map_err(|cause| match providers.iter().find(|it| it.name.eq_ignore_ascii_case(text.trim())) {
+            Some(named) => format!("`{}` takes ids; that of `{}` is {}", field.key, named.name, named.id),
+            None => cause,
+        })
+    };
+    match field.key.as_str() {
+        key if !KEYS.contains(&key) => return Err(field.unknown(KEYS)),
+        _ if matches!(field.value, Value::Blank(_)) => {}
+        "provider" => binding.provider = Some(id(field.text()?)?),
+        "fallbacks" => binding.fallbacks = field.list()?.into_iter().map(id).collect::<Result<_, _>>()?,
+        "timeout_seconds" => binding.timeout = Some(Duration::from_secs(field.integer_in(1..=600)? as u64)),
+        "min_cost_class" => binding.min_cost_class = Some(field.choice()?),
+        _ => {}
+    }
+    Ok(())
+}
