@@ -1,1 +1,4 @@
 //! The IO around the core: the home folder, logs, keys and model clients.
+
+#[cfg(feature = "builtin")]
+pub mod builtin;
