@@ -4,6 +4,7 @@
 mod vocabulary;
 
 pub mod binding;
+pub mod classifier;
 pub mod config;
 pub mod frontmatter;
 pub mod home;

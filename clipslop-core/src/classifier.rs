@@ -1,0 +1,177 @@
+//! Who a selection speaks to: the assistant, the human reader, or both.
+//!
+//! The text is cut into clauses, each word gets its roles from the language files, and each clause is scored as a note
+//! to the assistant. This file weighs the best note by where it stands and by what stands around it.
+
+mod clauses;
+mod reading;
+mod words;
+
+use crate::text::estimate_tokens;
+use SelectionClass::{Instruction, Material, Mixed};
+use clauses::Break;
+use reading::{LIKELY, POSSIBLE, Reading, SURE};
+use words::Role;
+
+/// Up to this many tokens, a text that shows no sign of a reader may be a note in words that we lack.
+const SHORT_TOKENS: usize = 10;
+const SHORT_TOKENS_IN_UNKNOWN_LANGUAGE: usize = 20;
+/// A note that carries this many words to pass on is mixed.
+const CONTENT_WORDS: usize = 5;
+
+/// Classifies the text that the user selected in a field of their own.
+pub fn classify(text: &str) -> Classification {
+    let clauses = clauses::split(text);
+    let readings: Vec<Reading> = words::tag(&clauses).iter().map(reading::read).collect();
+    let notes = (0..readings.len()).rev().filter_map(|index| note_at(&readings, index));
+    let Some(note) = notes.max_by_key(|note| note.score).filter(|note| note.score >= POSSIBLE) else {
+        return without_note(text, &readings);
+    };
+    let reading = if has_content(&readings) { Mixed } else { Instruction };
+    let (class, rival) = match note.score {
+        SURE.. => (reading, None),
+        LIKELY => (reading, Some(Material)),
+        _ if readings.iter().all(|clause| clause.continues_note) => (reading, Some(Material)),
+        _ => (Material, Some(reading)),
+    };
+    Classification { class, rival, signals: note.signals }
+}
+
+vocabulary! {
+    /// Who the words of a selection speak to.
+    pub enum SelectionClass {
+        /// The assistant: "decline politely".
+        Instruction = "instruction",
+        /// The human reader: "Send me the invoice when you can".
+        Material = "material",
+        /// Both: a note to the assistant, with the words or facts that it is about.
+        Mixed = "mixed",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Classification {
+    pub class: SelectionClass,
+    /// The other reading, when it is a tie. One of the two is always `Material`.
+    pub rival: Option<SelectionClass>,
+    /// Names of the evidence, for the debug log. They hold nothing of the text.
+    pub signals: Vec<&'static str>,
+}
+
+impl Classification {
+    /// Whether the evidence is too thin to act without asking.
+    pub fn is_tie(&self) -> bool {
+        self.rival.is_some()
+    }
+}
+
+/// The case for a note to the assistant.
+#[derive(Clone, Default)]
+struct Evidence {
+    score: i32,
+    signals: Vec<&'static str>,
+}
+
+impl Evidence {
+    fn add(&mut self, applies: bool, points: i32, signal: &'static str) {
+        if applies {
+            self.score += points;
+            self.signals.push(signal);
+        }
+    }
+
+    fn cap(&mut self, applies: bool, ceiling: i32, signal: &'static str) {
+        self.add(applies && self.score > ceiling, ceiling - self.score, signal);
+    }
+}
+
+/// The evidence that a clause is a note, given its place. People put a note first, last, or inside marks.
+fn note_at(readings: &[Reading], index: usize) -> Option<Evidence> {
+    let clause = &readings[index];
+    if clause.evidence.score < POSSIBLE || clause.after == Break::Quote {
+        return None;
+    }
+    let mut note = clause.evidence.clone();
+    let (before, rest) = (&readings[..index], &readings[index + 1..]);
+    let is_listed = clause.after == Break::Plus || rest.first().is_some_and(|next| next.after == Break::Plus);
+    note.add(is_listed && clause.has_verb, 2, "plus-list");
+    match before.iter().rposition(|earlier| !earlier.continues_note) {
+        None => weigh_opening(&mut note, readings, index),
+        Some(_) if is_listed => {}
+        Some(last) if clause.after == Break::Mark || rest.iter().all(|later| later.continues_note) => {
+            weigh_closing(&mut note, clause, &readings[..=last], readings[last + 1].after);
+        }
+        Some(_) => {
+            note.add(true, -2, "inside-message");
+            note.cap(true, POSSIBLE, "buried");
+        }
+    }
+    note.cap(clause.is_foreign, LIKELY, "unknown-words");
+    Some(note)
+}
+
+fn weigh_opening(note: &mut Evidence, readings: &[Reading], index: usize) {
+    let (clause, rest) = (&readings[index], &readings[index + 1..]);
+    let Some(first) = rest.iter().position(|later| !later.continues_note) else {
+        let others = readings.iter().filter(|other| other.evidence.score > 0).count();
+        return note.add(others > 1, 1, "several-notes");
+    };
+    let message = &rest[first..];
+    if message[0].after >= Break::Line {
+        return note.add(message[0].after >= Break::Colon && clause.has_verb, 1, "introduces-material");
+    }
+    let speaks_to_reader = message.iter().any(|later| later.roles.any(&[Role::Reader, Role::Me]));
+    note.add(speaks_to_reader, -1, "reader-follows");
+    note.add(!clause.has_verb, -1, "fragment-in-prose");
+    note.cap(clause.roles.has(Role::Request), POSSIBLE, "request-in-prose");
+}
+
+fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], separator: Break) {
+    if separator >= Break::Paragraph {
+        return note.add(separator == Break::Mark && note.score >= LIKELY, 1, "set-apart");
+    }
+    note.add(!clause.is_about_wording, -1, "order-in-prose");
+    note.add(!clause.has_verb && separator != Break::Line, -1, "fragment-in-prose");
+    note.cap(separator == Break::Colon, POSSIBLE, "reported");
+    // "Thanks for the draft. Can you make it shorter?" asks a colleague about some other text.
+    let names_a_text = message.iter().any(|earlier| earlier.roles.any(&[Role::Text, Role::Craft]));
+    let only_greets = message.iter().all(|earlier| earlier.roles.has(Role::Social) && earlier.length <= 3);
+    let is_request = clause.roles.has(Role::Request);
+    note.cap(only_greets || (is_request && names_a_text), POSSIBLE, "asks-the-reader");
+    note.cap(is_request || (names_a_text && separator != Break::Line), LIKELY, "may-ask-the-reader");
+}
+
+/// Whether the text holds words or facts for the reader beside its note.
+fn has_content(readings: &[Reading]) -> bool {
+    let is_list = readings.iter().any(|clause| clause.after == Break::Plus);
+    let mut content = 0;
+    for clause in readings {
+        let is_introduced = matches!(clause.after, Break::Colon | Break::Quote) && !clause.is_all_note_words;
+        content += match (clause.continues_note, is_introduced) {
+            (_, true) => CONTENT_WORDS,
+            (true, _) if is_list && clause.roles.any(&[Role::Act, Role::Tell]) => CONTENT_WORDS,
+            (true, _) => clause.content,
+            (false, _) if clause.after > Break::Comma || clause.speaks_to_reader => clause.length + 3,
+            (false, _) => clause.length,
+        };
+    }
+    content >= CONTENT_WORDS
+}
+
+fn without_note(text: &str, readings: &[Reading]) -> Classification {
+    let known: usize = readings.iter().filter(|clause| !clause.is_foreign).map(|clause| clause.length).sum();
+    let is_known_language = known * 2 > readings.iter().map(|clause| clause.length).sum();
+    let short = if is_known_language { SHORT_TOKENS } else { SHORT_TOKENS_IN_UNKNOWN_LANGUAGE };
+    let (rival, signal) = if readings.iter().filter(|clause| clause.after == Break::Plus).count() > 1 {
+        (Some(Mixed), "plus-list")
+    } else if !text.contains(char::is_alphabetic) {
+        (None, "no-words")
+    } else if readings.iter().any(|clause| clause.speaks_to_reader && !clause.is_foreign) {
+        (None, "speaks-to-reader")
+    } else if estimate_tokens(text.trim()) > short {
+        (None, "prose")
+    } else {
+        (Some(Instruction), if is_known_language { "short" } else { "unknown-words" })
+    };
+    Classification { class: Material, rival, signals: vec![signal] }
+}

@@ -1,0 +1,201 @@
+//! Scores one clause as a note to the assistant: by its verb, by the verb's object, and by whom it addresses.
+
+use super::Evidence;
+use super::clauses::Break;
+use super::words::Role::{self, *};
+use super::words::{Roles, Tagged, Token};
+
+/// The score of a note that is run without asking.
+pub const SURE: i32 = 4;
+/// A tie with the note on top.
+pub const LIKELY: i32 = 3;
+/// A tie, with the note on top only when nothing else is in the text.
+pub const POSSIBLE: i32 = 2;
+
+const VERBS: &[Role] = &[Edit, Act, Tell, Change, Errand];
+const WORDING: &[Role] = &[Style, Language, Craft];
+/// What may stand before a verb that gives an order.
+const BEFORE_VERB: &[Role] = &[Lead, Request, Want, Not, Joiner, Style, Quality, Degree, Language, This, Them];
+const NOTE_WORDS: &[Role] = &[Edit, Act, Tell, Change, Craft, Text, Glue];
+/// What starts the words that an order passes on: "tell him | that we are closed".
+const STARTS_CONTENT: &[Role] = &[That, Writer, Statement];
+const PROSE: &[Role] = &[Writer, Reader, Me, Statement, Inflected, Social, When, Time, Errand];
+
+pub fn read(clause: &Tagged) -> Reading {
+    let tokens = &clause.tokens[..];
+    let roles = Roles::of(tokens);
+    let order = verb_in(tokens).map(|verb| order(tokens, verb));
+    let has_verb = order.is_some();
+    let (mut evidence, content) = order.unwrap_or_else(|| (fragment(tokens), 0));
+
+    let is_filler = tokens.iter().all(|token| token.is_number || token.roles.any(&[Lead, Joiner]));
+    let is_prose = tokens.iter().any(|token| token.roles.any(PROSE) && !token.roles.has(Lead));
+    let qualifies = !is_prose && tokens.len() <= 5 && roles.any(&[Style, Quality, Craft, Language, Not]);
+    let is_second_order = has_verb && evidence.score > 0;
+    let mut continues_note = is_filler || qualifies || is_second_order || evidence.score >= POSSIBLE;
+    let is_run_on = !continues_note && ends_in_note(tokens);
+    if is_run_on {
+        evidence = Evidence { score: LIKELY, signals: vec!["run-on-note"] };
+        continues_note = true;
+    }
+    let (length, listed) = (words_in(tokens, |_| true), words_in(tokens, |token| token.is_listed));
+    let has_foreign_word = tokens.iter().any(|token| token.is_foreign && !token.is_capitalized);
+    Reading {
+        after: clause.after,
+        roles,
+        length,
+        content: if is_run_on { length } else { content },
+        has_verb,
+        continues_note,
+        is_about_wording: roles.any(WORDING) || roles.has(Edit) || (roles.has(Change) && roles.has(This)),
+        is_all_note_words: tokens.iter().all(is_note_word),
+        speaks_to_reader: roles.any(PROSE),
+        is_foreign: has_foreign_word || listed * 4 < length,
+        evidence,
+    }
+}
+
+/// What one clause says about its addressee.
+pub struct Reading {
+    pub after: Break,
+    pub roles: Roles,
+    pub evidence: Evidence,
+    /// In words.
+    pub length: usize,
+    /// The weight, in words, of what an order passes on to the reader.
+    pub content: usize,
+    pub has_verb: bool,
+    /// Whether the clause can be part of a note, though it may not make one: "don't admit fault".
+    pub continues_note: bool,
+    pub is_about_wording: bool,
+    pub is_all_note_words: bool,
+    pub speaks_to_reader: bool,
+    /// Whether the clause may be in a language that we have no words for.
+    pub is_foreign: bool,
+}
+
+/// Where the verb is, if the clause gives an order.
+fn verb_in(tokens: &[Token]) -> Option<usize> {
+    let mut opening = tokens.iter().map(|token| token.roles);
+    let first = opening.position(|roles| roles.any(VERBS) || !(roles.any(BEFORE_VERB) || roles.any(&[Craft, Text])))?;
+    if tokens[first].roles.any(VERBS) {
+        return (!is_noun(tokens, first)).then_some(first);
+    }
+    let last = tokens.iter().rposition(|token| !token.roles.has(Lead))?;
+    let has_subject = Roles::of(&tokens[..last]).any(&[Writer, Statement, Inflected]);
+    (tokens[last].roles.has(Final) && tokens[last].roles.any(VERBS) && !has_subject).then_some(last)
+}
+
+/// Whether a word that looks like an imperative is the subject: "Fix is deployed", "Reply all was a mistake".
+fn is_noun(tokens: &[Token], verb: usize) -> bool {
+    let can_be_noun = tokens[verb].roles.has(Text);
+    let is_described = verb > 0 && tokens[verb - 1].roles.any(&[Quality, This]);
+    let mut subject = tokens[verb + 1..].iter().take(if can_be_noun { 5 } else { 1 });
+    let ends_subject = subject.find(|token| token.roles.any(&[Statement, That, Writer, Them, This, Style, Joiner]));
+    let has_predicate = ends_subject.is_some_and(|token| token.roles.has(Statement) && !token.roles.has(Writer));
+    let has_participle = tokens.get(verb + 1).is_some_and(|next| next.roles.has(Inflected));
+    (has_predicate && !tokens[verb].roles.has(Them)) || (can_be_noun && (is_described || has_participle))
+}
+
+/// The evidence in a clause that gives an order, and the weight of the content that it carries.
+fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
+    let starts_content = |token: &Token| token.roles.any(STARTS_CONTENT);
+    let end = tokens[verb + 1..].iter().position(starts_content).map_or(tokens.len(), |offset| verb + 1 + offset);
+    let (head, content) = tokens.split_at(end);
+    let (roles, content_roles) = (Roles::of(head), Roles::of(content));
+    // Of "read it and decline", the more telling verb counts.
+    let joined = head.windows(2).filter(|pair| pair[0].roles.has(Joiner)).map(|pair| pair[1]);
+    let verbs = Roles::of(&joined.chain([head[verb]]).collect::<Vec<_>>());
+    let objects = Roles::of(&[&head[..verb], &head[verb + 1..]].concat());
+    let speaks = verbs.any(&[Act, Tell]);
+
+    let mut evidence = Evidence::default();
+    let kinds = [(Edit, 4, "edit-verb"), (Act, 4, "speech-act"), (Tell, 2, "telling-verb"), (Change, 1, "change-verb")];
+    let kind = kinds.into_iter().find(|(role, ..)| verbs.has(*role));
+    let (kind, points, signal) = kind.unwrap_or((Errand, -2, "errand-verb"));
+    evidence.add(true, points, signal);
+    let has_style = objects.has(Style) || (objects.has(Quality) && objects.has(Degree));
+    evidence.add(has_style, 3, "style");
+    evidence.add(!has_style && objects.has(Quality), if kind == Errand { 1 } else { 2 }, "quality");
+    evidence.add(objects.has(Language), 3, "target-language");
+    evidence.add(objects.has(Craft), 3, "writing-term");
+    evidence.add(objects.has(Text), if kind == Change { 1 } else { 2 }, "text-object");
+    evidence.add(roles.has(This), 1, "points-at-text");
+    evidence.add(roles.has(Them) && (speaks || objects.has(Text)), 2, "third-person");
+    let reports = speaks && content.first().is_some_and(|first| first.roles.any(&[That, Writer]));
+    evidence.add(reports, if content_roles.has(That) { 2 } else { 1 }, "reported-speech");
+    evidence.add(kind == Change && has_style && !roles.has(This) && unlisted_in(head) > 0, -1, "other-object");
+
+    let is_relayed = roles.has(Them) || kind == Act;
+    let is_named = head.get(verb + 1).is_some_and(|next| next.is_capitalized && !next.is_listed);
+    evidence.add(is_named && kind == Tell && !has_style, -1, "named-person");
+    evidence.add(roles.has(Me), -2, "for-the-writer");
+    evidence.add(roles.has(Reader), -3, "addresses-reader");
+    evidence.add(content_roles.has(Reader) && !is_relayed && !has_style, -2, "about-the-reader");
+    evidence.add(roles.has(When), if is_relayed { -1 } else { -2 }, "condition");
+    evidence.add(roles.has(Time) && !is_relayed && kind != Tell, -2, "deadline");
+    evidence.add(roles.has(Time) && !is_relayed && kind == Tell, -1, "deadline");
+    let is_request = roles.any(&[Request, Want]) && !has_style && !objects.any(WORDING);
+    evidence.add(is_request && (kind != Edit || unlisted_in(head) > 0), -1, "plain-request");
+    evidence.add(Roles::of(&head[..verb]).has(Not) && !objects.any(WORDING), -1, "negated");
+    evidence.cap(kind == Errand, LIKELY, "errand");
+
+    let is_fact = |token: &&Token| token.roles.has(Time) || (token.is_number && !roles.has(Craft));
+    let facts = tokens.iter().filter(is_fact).count();
+    // "So that it sounds less rude" describes the result and passes nothing on.
+    let describes_result = !speaks && (content_roles.any(&[Style, Quality, Craft]) || content.len() < 7);
+    let passed_on = if describes_result { 0 } else { words_in(content, |token| !token.roles.has(That)) };
+    (evidence, passed_on + 2 * facts + unlisted_in(head).saturating_sub(3) * 2)
+}
+
+/// The evidence in a clause with no verb that we know: "shorter", "same in Spanish", "I need a polite reply".
+fn fragment(tokens: &[Token]) -> Evidence {
+    let mut evidence = Evidence::default();
+    let roles = Roles::of(tokens);
+    let wants_text = roles.has(Want) && roles.has(Text);
+    let end = tokens.iter().position(|token| token.roles.has(That)).filter(|_| roles.any(&[Text, Style]));
+    let head = &tokens[..end.unwrap_or(tokens.len())];
+    let is_prose = |token: &Token| token.roles.any(PROSE) && !token.roles.has(Lead);
+    let is_excused = |token: &Token| wants_text && !token.roles.any(&[Reader, Time, When]);
+    // In "a polite thank you", a courtesy is the name of a text.
+    let is_named = |at: usize| head[at].roles.has(Social) && Roles::of(&head[..at]).has(Style);
+    if head.iter().enumerate().any(|(at, token)| is_prose(token) && !is_excused(token) && !is_named(at)) {
+        return evidence;
+    }
+    let roles = Roles::of(head);
+    let is_graded = roles.has(Degree) || roles.has(Not);
+    evidence.add(roles.has(Style), 4, "style");
+    evidence.add(roles.has(Language), 4, "target-language");
+    evidence.add(roles.has(Craft), if is_graded || roles.has(Quality) { 4 } else { 2 }, "writing-term");
+    evidence.add(roles.has(Quality) && roles.any(&[Degree, Text, Style]), if wants_text { 2 } else { 3 }, "quality");
+    evidence.add(wants_text, 2, "wants-text");
+    evidence.add(roles.has(Text) && roles.any(WORDING), 1, "text-object");
+    let unlisted = unlisted_in(head);
+    evidence.add(evidence.score > 0 && unlisted > 0 && !wants_text, -(unlisted as i32), "other-words");
+    // "Roast him": an unknown first word with a third person for its object is likely a verb.
+    let is_order = matches!(head, [first, second, ..] if first.roles.is_empty() && second.roles.has(Them));
+    evidence.add(is_order, 2, "third-person");
+    evidence
+}
+
+/// Whether a note follows its material with no punctuation between: "cant come today make it polite".
+fn ends_in_note(tokens: &[Token]) -> bool {
+    let last_other = tokens.iter().rposition(|token| !is_note_word(token)).map_or(0, |at| at + 1);
+    (last_other.max(3)..tokens.len()).any(|verb| {
+        let governor = tokens[..verb].iter().rfind(|token| !token.roles.any(&[Lead, Not]));
+        let is_governed = governor.is_none_or(|token| token.roles.any(&[Writer, Reader, Statement, Glue, Joiner]));
+        tokens[verb].roles.any(&[Edit, Change]) && !is_governed && order(&tokens[verb..], 0).0.score > SURE
+    })
+}
+
+fn is_note_word(token: &Token) -> bool {
+    token.is_number || token.roles.any(BEFORE_VERB) || token.roles.any(NOTE_WORDS)
+}
+
+fn unlisted_in(tokens: &[Token]) -> usize {
+    words_in(tokens, |token| !token.is_listed && !token.is_number)
+}
+
+fn words_in(tokens: &[Token], counts: impl Fn(&Token) -> bool) -> usize {
+    tokens.iter().filter(|token| counts(token)).map(|token| token.words).sum()
+}

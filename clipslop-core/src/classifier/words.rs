@@ -1,0 +1,250 @@
+//! Gives each word its roles, from the `classifier.*` sections of the language files.
+
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
+
+use strum::VariantArray;
+
+use super::clauses::{Break, Clause, is_in_word};
+use crate::lexicon::{self, fold};
+
+/// Tags each clause in the language that knows most of it, since a note and its material often differ in language.
+pub fn tag(clauses: &[Clause]) -> Vec<Tagged> {
+    let versions: Vec<Vec<Version>> = clauses.iter().map(|clause| in_each_language(&clause.words)).collect();
+    let known_overall = |language: usize| versions.iter().map(|clause| clause[language].known_letters).sum::<usize>();
+    let known_overall: Vec<usize> = (0..INDEX.alphabets.len()).map(known_overall).collect();
+    let mut tagged: Vec<Tagged> = Vec::new();
+    for (clause, versions) in clauses.iter().zip(versions) {
+        let best = versions.into_iter().zip(&known_overall).max_by_key(|(version, overall)| {
+            (version.known_letters, **overall, version.tokens.iter().filter(|token| token.is_foreign).count() == 0)
+        });
+        let tokens = best.map(|(version, _)| version.tokens).unwrap_or_default();
+        // Many languages put a comma before a subordinate clause, which still belongs to its verb.
+        let is_subordinate = tokens.first().is_some_and(|first| first.roles.any(&[Role::That, Role::When]));
+        match tagged.last_mut() {
+            Some(previous) if is_subordinate && clause.after == Break::Comma => previous.tokens.extend(tokens),
+            _ => tagged.push(Tagged { after: clause.after, tokens }),
+        }
+    }
+    tagged
+}
+
+/// What a word does in a clause. Each role is the section `classifier.<role>`; `docs/classifier.md` describes them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Role {
+    Edit,
+    Act,
+    Tell,
+    Change,
+    Errand,
+    Final,
+    Lead,
+    Request,
+    Want,
+    Not,
+    Style,
+    Quality,
+    Degree,
+    Language,
+    Craft,
+    Text,
+    This,
+    Them,
+    That,
+    Me,
+    Writer,
+    Reader,
+    Statement,
+    Inflected,
+    Social,
+    When,
+    Time,
+    Joiner,
+    Glue,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Roles(u32);
+
+impl Roles {
+    pub fn of(tokens: &[Token]) -> Self {
+        Self(tokens.iter().fold(0, |roles, token| roles | token.roles.0))
+    }
+
+    pub fn has(self, role: Role) -> bool {
+        self.0 & (1 << role as u32) != 0
+    }
+
+    pub fn any(self, roles: &[Role]) -> bool {
+        roles.iter().any(|role| self.has(*role))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+pub struct Tagged {
+    pub after: Break,
+    pub tokens: Vec<Token>,
+}
+
+/// A word, or a listed phrase.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Token {
+    pub roles: Roles,
+    pub words: usize,
+    pub is_listed: bool,
+    pub is_number: bool,
+    pub is_capitalized: bool,
+    /// Unlisted, and spelled with a letter that the clause's language lacks.
+    pub is_foreign: bool,
+}
+
+struct Version {
+    tokens: Vec<Token>,
+    known_letters: usize,
+}
+
+fn in_each_language(words: &[String]) -> Vec<Version> {
+    let folded: Vec<String> = words.iter().map(|word| fold(word)).collect();
+    let found: Vec<_> = (0..words.len()).map(|at| matches(&folded[at..], words[at].is_ascii())).collect();
+    let version = |(language, (_, alphabet)): (usize, &(&str, &str))| {
+        let mut version = Version { tokens: Vec::new(), known_letters: 0 };
+        let mut at = 0;
+        while let Some(word) = words.get(at) {
+            let candidates = || found[at].iter().filter(|(entry, _)| entry.language == language);
+            let rank = |(entry, fit): &(&Entry, Fit)| (entry.words.len(), *fit, entry.words[0].len());
+            let best = candidates().map(rank).max();
+            let roles = candidates().filter(|found| Some(rank(found)) == best);
+            let (length, fit, _) = best.unwrap_or((1, Fit::Ending, 0));
+            let is_listed = fit > Fit::Ending;
+            let is_strange = |letter: char| letter.is_alphabetic() && !alphabet.contains(letter);
+            version.tokens.push(Token {
+                roles: Roles(roles.fold(0, |roles, (entry, _)| roles | 1 << entry.role as u32)),
+                words: length,
+                is_listed,
+                is_number: word.starts_with(char::is_numeric),
+                is_capitalized: word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase),
+                is_foreign: !is_listed && !word.is_ascii() && word.to_lowercase().contains(is_strange),
+            });
+            let letters: usize = words[at..at + length].iter().map(|word| word.chars().count()).sum();
+            version.known_letters += match fit {
+                Fit::Ending => 0,
+                Fit::Typo => letters / 2,
+                Fit::Stem => letters - 1,
+                Fit::Exact => letters,
+            };
+            at += length;
+        }
+        version
+    };
+    INDEX.alphabets.iter().enumerate().map(version).collect()
+}
+
+/// How an entry fits, from the loosest to the closest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Ending,
+    Typo,
+    Stem,
+    Exact,
+}
+
+/// The entries of any language that fit the start of `words`.
+fn matches(words: &[String], is_unaccented: bool) -> Vec<(&'static Entry, Fit)> {
+    let word = &words[0];
+    let mut found = Vec::new();
+    for entry in INDEX.starting_like(word) {
+        let Some((last, leading)) = entry.words.split_last() else { continue };
+        let Some(written) = words.get(leading.len()).filter(|_| words.starts_with(leading)) else { continue };
+        let fit = match entry.is_stem {
+            // People leave accents out but do not add them: "corrigé" is not "corrige".
+            _ if entry.is_unaccented && !is_unaccented && !entry.is_stem => continue,
+            true if written.starts_with(last) => Fit::Stem,
+            false if written == last => Fit::Exact,
+            _ if leading.is_empty() && entry.forgives_typos && is_typo(written, entry) => Fit::Typo,
+            _ => continue,
+        };
+        found.push((entry, fit));
+    }
+    // A word that some language lists is no slip of the hand.
+    if found.iter().any(|(_, fit)| *fit == Fit::Exact) {
+        found.retain(|(_, fit)| *fit != Fit::Typo);
+    }
+    let has_ending = |entry: &&Entry| word.strip_suffix(&entry.words[0]).is_some_and(|stem| stem.chars().count() > 2);
+    found.extend(INDEX.starting_like("*").iter().filter(has_ending).map(|entry| (entry, Fit::Ending)));
+    found
+}
+
+/// One slip, with more kinds of slip allowed as words get longer. A changed last letter is grammar, not a slip.
+fn is_typo(written: &str, entry: &Entry) -> bool {
+    let listed = &entry.words[0];
+    if entry.is_stem || written.len().abs_diff(listed.len()) > 2 {
+        return false;
+    }
+    let (length, written_length) = (listed.chars().count(), written.chars().count());
+    let ends_alike = written.chars().next_back() == listed.chars().next_back();
+    let is_swap = length == written_length && written.chars().all(|letter| listed.contains(letter));
+    let is_swap = is_swap && listed.chars().all(|letter| written.contains(letter));
+    let is_allowed = (is_swap && length >= 4) || (ends_alike && length >= if length == written_length { 8 } else { 6 });
+    is_allowed && strsim::osa_distance(written, listed) == 1
+}
+
+struct Entry {
+    language: usize,
+    role: Role,
+    words: Vec<String>,
+    is_stem: bool,
+    is_unaccented: bool,
+    forgives_typos: bool,
+}
+
+/// The entries that share a first letter. They are folded on first use, which keeps a cold start short.
+#[derive(Default)]
+struct Shelf {
+    spelled: Vec<(usize, Role, &'static str)>,
+    entries: OnceLock<Vec<Entry>>,
+}
+
+struct Index {
+    /// Each language's code and letters.
+    alphabets: Vec<(&'static str, &'static str)>,
+    shelves: BTreeMap<char, Shelf>,
+}
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let alphabets: Vec<_> = lexicon::entries("classifier.letters").collect();
+    let mut shelves: BTreeMap<char, Shelf> = BTreeMap::new();
+    let mut initial = String::new();
+    for role in Role::VARIANTS {
+        for (code, spelled) in lexicon::entries(&format!("classifier.{role}")) {
+            initial.clear();
+            lexicon::fold_into(&mut initial, &spelled[..spelled.ceil_char_boundary(1)]);
+            let language = alphabets.iter().position(|(known, _)| *known == code);
+            if let (Some(language), Some(initial)) = (language, initial.chars().next()) {
+                shelves.entry(initial).or_default().spelled.push((language, *role, spelled));
+            }
+        }
+    }
+    Index { alphabets, shelves }
+});
+
+impl Index {
+    fn starting_like(&self, word: &str) -> &[Entry] {
+        let Some(shelf) = word.chars().next().and_then(|initial| self.shelves.get(&initial)) else { return &[] };
+        let entry = |&(language, role, spelled): &(usize, Role, &str)| Entry {
+            language,
+            role,
+            words: spelled.split(|letter| !is_in_word(letter)).filter(|word| !word.is_empty()).map(fold).collect(),
+            is_stem: spelled.ends_with('*'),
+            is_unaccented: spelled.is_ascii(),
+            forgives_typos: matches!(
+                role,
+                Role::Edit | Role::Act | Role::Tell | Role::Change | Role::Style | Role::Craft
+            ),
+        };
+        shelf.entries.get_or_init(|| shelf.spelled.iter().map(entry).filter(|entry| !entry.words.is_empty()).collect())
+    }
+}
