@@ -1,6 +1,7 @@
 use std::fs::{self, File};
 
 use camino::Utf8PathBuf;
+use candle_core::quantized::GgmlDType;
 use candle_core::quantized::gguf_file::Content;
 use candle_core::quantized::tokenizer::TokenizerFromGguf;
 use candle_core::{Device, Tensor};
@@ -29,7 +30,7 @@ async fn qwen3_and_llama_write_what_candles_own_models_write() {
         prompt.system, prompt.user, "<think>\n\n</think>\n\n"
     );
     for architecture in ["qwen3", "llama"] {
-        let mut bench = Bench::random(architecture);
+        let mut bench = Bench::exact(architecture);
         bench.provider.temperature = Some(0.0);
         let run = bench.run(Role::Generation, &prompt, 20).await;
 
@@ -56,6 +57,18 @@ async fn qwen3_and_llama_write_what_candles_own_models_write() {
         assert_eq!(run.text, expected.trim_end_matches('\u{FFFD}'), "{architecture}");
         assert_eq!(run.usage, Usage { input_tokens: Some(input as u64), output_tokens: Some(20) });
     }
+}
+
+#[tokio::test]
+async fn a_safetensors_folder_writes_what_its_gguf_writes() {
+    let (mut bench, prompt) = (Bench::exact("qwen3"), prompt("Write.", "", "Lunch? <|im_end|>"));
+    let from_gguf = bench.run(Role::Generation, &prompt, 20).await;
+    let folder = bench.path.parent().unwrap();
+    tiny::write_folder(&bench.path, folder);
+    bench.provider.model = folder.to_string();
+    let from_folder = bench.run(Role::Generation, &prompt, 20).await;
+    assert_eq!(from_folder.usage.output_tokens, Some(20), "{:?}", from_folder.result);
+    assert_eq!((from_folder.text, from_folder.usage), (from_gguf.text, from_gguf.usage));
 }
 
 #[tokio::test]
@@ -171,7 +184,7 @@ async fn a_model_that_cannot_run_is_named_with_the_cause() {
     check("gpt-9", "qwen3-1.7b, smollm2-135m").await;
     check("qwen3-1.7b", "run `clipslop provider test`").await;
 
-    tiny::write_random(&path, "qwen3");
+    tiny::write_random(&path, "qwen3", GgmlDType::Q8_0);
     let whole = fs::read(&path).unwrap();
     for length in [0, 100, whole.len() / 2] {
         fs::write(&path, &whole[..length]).unwrap();
@@ -197,7 +210,14 @@ struct Run {
 impl Bench {
     fn random(architecture: &str) -> Self {
         let bench = Self::empty();
-        tiny::write_random(&bench.path, architecture);
+        tiny::write_random(&bench.path, architecture, GgmlDType::Q8_0);
+        bench
+    }
+
+    /// For comparing two implementations, whose last-bit differences quantizing would magnify.
+    fn exact(architecture: &str) -> Self {
+        let bench = Self::empty();
+        tiny::write_random(&bench.path, architecture, GgmlDType::F32);
         bench
     }
 

@@ -4,8 +4,10 @@ use std::fs::File;
 
 use camino::Utf8Path;
 use candle_core::quantized::gguf_file::{self, Value};
+use candle_core::quantized::tokenizer::TokenizerFromGguf;
 use candle_core::quantized::{GgmlDType, QTensor};
 use candle_core::{Device, Tensor};
+use tokenizers::Tokenizer;
 
 pub const CONTEXT: usize = 1024;
 pub const CONTROL: [&str; 4] = ["<|im_start|>", "<|im_end|>", "<think>", "</think>"];
@@ -22,8 +24,8 @@ pub fn id(token: &str) -> usize {
     vocabulary().iter().position(|known| known == token).unwrap()
 }
 
-/// A quantized model whose gibberish depends on the whole prompt. It has no reason to stop.
-pub fn write_random(path: &Utf8Path, architecture: &str) {
+/// A model whose gibberish depends on the whole prompt. It has no reason to stop.
+pub fn write_random(path: &Utf8Path, architecture: &str, kind: GgmlDType) {
     let mut state = 7_u32;
     let mut noise = || {
         state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -55,9 +57,7 @@ pub fn write_random(path: &Utf8Path, architecture: &str) {
         if name == "output" {
             values[..CONTROL.len() * WIDTH].fill(0.0);
         }
-        // The other matrices stay exact, since rounding would magnify the last-bit differences from the reference.
-        let is_quantized = matches!(name.as_str(), "token_embd" | "output");
-        (name, tensor(values, &shape, if is_quantized { GgmlDType::Q8_0 } else { GgmlDType::F32 }))
+        (name, tensor(values, &shape, if is_norm { GgmlDType::F32 } else { kind }))
     });
     write(path, architecture, LAYERS, tensors.collect());
 }
@@ -76,6 +76,41 @@ pub fn write_scripted(path: &Utf8Path, steps: &[(&str, &str, f32)]) {
         ("output", tensor(output, &[words, words], GgmlDType::F32)),
     ];
     write(path, "qwen3", 0, tensors.map(|(name, tensor)| (name.to_owned(), tensor)).into());
+}
+
+/// The Qwen3 model of `gguf` as its makers would publish it.
+pub fn write_folder(gguf: &Utf8Path, folder: &Utf8Path) {
+    let mut file = File::open(gguf).unwrap();
+    let content = gguf_file::Content::read(&mut file).unwrap();
+    let outer = [("token_embd", "model.embed_tokens"), ("output_norm", "model.norm"), ("output", "lm_head")];
+    let mut names = outer.map(|(from, to)| (from.to_owned(), to.to_owned())).to_vec();
+    for (from, to) in [
+        ("attn_norm", "input_layernorm"),
+        ("attn_q", "self_attn.q_proj"),
+        ("attn_k", "self_attn.k_proj"),
+        ("attn_v", "self_attn.v_proj"),
+        ("attn_q_norm", "self_attn.q_norm"),
+        ("attn_k_norm", "self_attn.k_norm"),
+        ("attn_output", "self_attn.o_proj"),
+        ("ffn_norm", "post_attention_layernorm"),
+        ("ffn_gate", "mlp.gate_proj"),
+        ("ffn_up", "mlp.up_proj"),
+        ("ffn_down", "mlp.down_proj"),
+    ] {
+        names.extend((0..LAYERS).map(|layer| (format!("blk.{layer}.{from}"), format!("model.layers.{layer}.{to}"))));
+    }
+    let tensors = names.into_iter().map(|(from, to)| {
+        let tensor = content.tensor(&mut file, &format!("{from}.weight"), &Device::Cpu).unwrap();
+        (format!("{to}.weight"), tensor.dequantize(&Device::Cpu).unwrap())
+    });
+    candle_core::safetensors::save(&tensors.collect(), folder.join("model.safetensors")).unwrap();
+    Tokenizer::from_gguf(&content).unwrap().save(folder.join("tokenizer.json"), false).unwrap();
+    let config = serde_json::json!({
+        "model_type": "qwen3", "num_hidden_layers": LAYERS, "num_attention_heads": HEADS, "num_key_value_heads": 1,
+        "hidden_size": WIDTH, "head_dim": head_size("qwen3"), "max_position_embeddings": CONTEXT,
+        "rms_norm_eps": 1e-6, "rope_theta": 10000, "rope_scaling": null,
+    });
+    std::fs::write(folder.join("config.json"), config.to_string()).unwrap();
 }
 
 /// Qwen3's heads need not add up to its width.
