@@ -2,3 +2,5 @@
 
 #[cfg(feature = "builtin")]
 pub mod builtin;
+pub mod keys;
+pub mod models;
