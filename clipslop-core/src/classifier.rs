@@ -19,10 +19,13 @@ const SHORT_TOKENS_IN_UNKNOWN_LANGUAGE: usize = 20;
 /// A note that carries this many words to pass on is mixed.
 const CONTENT_WORDS: usize = 5;
 
+/// Words that put the writer or the reader into a clause.
+const PEOPLE: &[Role] = &[Role::Reader, Role::Me, Role::Want, Role::When];
+
 /// Classifies the text that the user selected in a field of their own.
 pub fn classify(text: &str) -> Classification {
     let clauses = clauses::split(text);
-    let readings: Vec<Reading> = words::tag(&clauses).iter().map(reading::read).collect();
+    let readings = reading::read(&words::tag(&clauses));
     let notes = (0..readings.len()).rev().filter_map(|index| note_at(&readings, index));
     let Some(note) = notes.max_by_key(|note| note.score).filter(|note| note.score >= POSSIBLE) else {
         return without_note(text, &readings);
@@ -31,7 +34,7 @@ pub fn classify(text: &str) -> Classification {
     let (class, rival) = match note.score {
         SURE.. => (reading, None),
         LIKELY => (reading, Some(Material)),
-        _ if readings.iter().all(|clause| clause.continues_note) => (reading, Some(Material)),
+        _ if is_jotted(&readings) => (reading, Some(Material)),
         _ => (Material, Some(reading)),
     };
     Classification { class, rival, signals: note.signals }
@@ -103,7 +106,9 @@ fn note_at(readings: &[Reading], index: usize) -> Option<Evidence> {
         }
         Some(_) => {
             note.add(true, -2, "inside-message");
-            note.cap(true, POSSIBLE, "buried");
+            let is_about_this = clause.is_about_wording && clause.roles.has(Role::This);
+            let is_likely = is_about_this && !clause.roles.has(Role::Request);
+            note.cap(true, if is_likely { LIKELY } else { POSSIBLE }, "buried");
         }
     }
     note.cap(clause.is_foreign, LIKELY, "unknown-words");
@@ -117,20 +122,26 @@ fn weigh_opening(note: &mut Evidence, readings: &[Reading], index: usize) {
         return note.add(others > 1, 1, "several-notes");
     };
     let message = &rest[first..];
+    note.cap(clause.roles.has(Role::Want) && !clause.is_about_wording, LIKELY, "own-wish");
     if message[0].after >= Break::Line {
         return note.add(message[0].after >= Break::Colon && clause.has_verb, 1, "introduces-material");
     }
     let speaks_to_reader = message.iter().any(|later| later.roles.any(&[Role::Reader, Role::Me]));
     note.add(speaks_to_reader, -1, "reader-follows");
     note.add(!clause.has_verb, -1, "fragment-in-prose");
-    note.cap(clause.roles.has(Role::Request), POSSIBLE, "request-in-prose");
+    // "Agree, this is the way" may be the message itself.
+    let stands_alone = !clause.is_about_wording && first == 0 && !clause.roles.has(Role::That);
+    note.cap(stands_alone, LIKELY, "order-in-prose");
+    let ceiling = if clause.is_about_wording && !speaks_to_reader { LIKELY } else { POSSIBLE };
+    note.cap(clause.roles.has(Role::Request), ceiling, "request-in-prose");
 }
 
 fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], separator: Break) {
     if separator >= Break::Paragraph {
-        return note.add(separator == Break::Mark && note.score >= LIKELY, 1, "set-apart");
+        return note.add(separator == Break::Mark || clause.is_about_wording, 1, "set-apart");
     }
-    note.add(!clause.is_about_wording, -1, "order-in-prose");
+    note.add(!clause.is_about_wording && !clause.roles.has(Role::Text), -1, "order-in-prose");
+    note.cap(!clause.is_about_wording, LIKELY, "order-in-prose");
     note.add(!clause.has_verb && separator != Break::Line, -1, "fragment-in-prose");
     note.cap(separator == Break::Colon, POSSIBLE, "reported");
     // "Thanks for the draft. Can you make it shorter?" asks a colleague about some other text.
@@ -139,6 +150,12 @@ fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], sep
     let is_request = clause.roles.has(Role::Request);
     note.cap(only_greets || (is_request && names_a_text), POSSIBLE, "asks-the-reader");
     note.cap(is_request || (names_a_text && separator != Break::Line), LIKELY, "may-ask-the-reader");
+}
+
+/// Whether the text looks like nothing but a note. People give a message its capital more often than a note.
+fn is_jotted(readings: &[Reading]) -> bool {
+    let is_impersonal = readings.iter().all(|clause| clause.continues_note && !clause.roles.any(PEOPLE));
+    is_impersonal && (!readings[0].starts_with_capital || readings.iter().all(|clause| clause.is_all_note_words))
 }
 
 /// Whether the text holds words or facts for the reader beside its note.
@@ -151,21 +168,36 @@ fn has_content(readings: &[Reading]) -> bool {
             (_, true) => CONTENT_WORDS,
             (true, _) if is_list && clause.roles.any(&[Role::Act, Role::Tell]) => CONTENT_WORDS,
             (true, _) => clause.content,
-            (false, _) if clause.after > Break::Comma || clause.speaks_to_reader => clause.length + 3,
+            (false, _) if clause.after != Break::Comma || clause.speaks_to_reader => clause.length + 3,
             (false, _) => clause.length,
         };
     }
     content >= CONTENT_WORDS
 }
 
+/// Whether a clause that we could not read as a note has a note's words, and nobody else to speak to.
+fn may_be_note(clause: &Reading) -> bool {
+    let names_wording = clause.roles.any(&[Role::Style, Role::Language, Role::Edit]);
+    let has_note_words = if clause.starts_with_capital {
+        names_wording && !clause.roles.any(&[Role::Writer, Role::Statement])
+    } else {
+        names_wording || (clause.has_verb && clause.evidence.score > 0)
+    };
+    has_note_words && clause.length <= 10 && !clause.roles.any(&[Role::Reader, Role::Me, Role::Social])
+}
+
 fn without_note(text: &str, readings: &[Reading]) -> Classification {
     let known: usize = readings.iter().filter(|clause| !clause.is_foreign).map(|clause| clause.length).sum();
-    let is_known_language = known * 2 > readings.iter().map(|clause| clause.length).sum();
+    let length: usize = readings.iter().map(|clause| clause.length).sum();
+    let is_known_language = known * 2 > length;
     let short = if is_known_language { SHORT_TOKENS } else { SHORT_TOKENS_IN_UNKNOWN_LANGUAGE };
     let (rival, signal) = if readings.iter().filter(|clause| clause.after == Break::Plus).count() > 1 {
         (Some(Mixed), "plus-list")
     } else if !text.contains(char::is_alphabetic) {
         (None, "no-words")
+    } else if let Some(edge) = [readings.first(), readings.last()].into_iter().flatten().find(|edge| may_be_note(edge))
+    {
+        (Some(if edge.length == length { Instruction } else { Mixed }), "note-words")
     } else if readings.iter().any(|clause| clause.speaks_to_reader && !clause.is_foreign) {
         (None, "speaks-to-reader")
     } else if estimate_tokens(text.trim()) > short {

@@ -30,32 +30,39 @@ pub enum Break {
 pub struct Clause {
     pub after: Break,
     pub words: Vec<String>,
+    pub is_question: bool,
 }
 
 pub fn split(text: &str) -> Vec<Clause> {
     let text: String = normalize_lines(text).nfc().filter(|character| *character != '\u{AD}').collect();
-    let mut clauses: Vec<(Break, Vec<&str>)> = Vec::new();
+    let mut clauses: Vec<(Break, Vec<&str>, bool)> = Vec::new();
     let mut rest = text.trim();
     while let Some(start) = rest.find(is_in_word) {
         let (gap, tail) = rest.split_at(start);
         let (word, tail) = tail.split_at(tail.find(|character| !is_in_word(character)).unwrap_or(tail.len()));
+        let asks = tail.trim_start_matches([' ', '\u{A0}', '\u{202F}']).starts_with('?');
         match (clauses.last_mut(), break_in(gap, word)) {
-            (Some((_, words)), None) => words.push(word),
-            (Some(_), Some(separator)) => clauses.push((separator, vec![word])),
+            (Some((_, words, is_question)), None) => {
+                words.push(word);
+                *is_question = asks;
+            }
+            (Some(_), Some(separator)) => clauses.push((separator, vec![word], asks)),
             // Quotes around the whole selection quote nothing.
-            (None, Some(Break::Quote)) if !text.trim().ends_with(QUOTES) => clauses.push((Break::Quote, vec![word])),
-            (None, _) => clauses.push((Break::Start, vec![word])),
+            (None, Some(Break::Quote)) if !text.trim().ends_with(QUOTES) => {
+                clauses.push((Break::Quote, vec![word], asks))
+            }
+            (None, _) => clauses.push((Break::Start, vec![word], asks)),
         }
         rest = tail;
     }
     let (count, mut marked) = (clauses.len(), 0);
-    let read = clauses.into_iter().enumerate().filter(|(index, (after, _))| {
+    let read = clauses.into_iter().enumerate().filter(|(index, (after, ..))| {
         marked += usize::from(*after == Break::Mark);
         is_near_an_end(*index, count, CLAUSES_READ) || (*after == Break::Mark && marked <= CLAUSES_READ)
     });
-    read.map(|(_, (after, words))| {
+    read.map(|(_, (after, words, is_question))| {
         let read = words.iter().enumerate().filter(|(index, _)| is_near_an_end(*index, words.len(), WORDS_READ / 2));
-        Clause { after, words: read.map(|(_, word)| word.to_string()).collect() }
+        Clause { after, is_question, words: read.map(|(_, word)| word.to_string()).collect() }
     })
     .collect()
 }

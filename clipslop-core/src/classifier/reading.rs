@@ -13,6 +13,8 @@ pub const LIKELY: i32 = 3;
 pub const POSSIBLE: i32 = 2;
 
 const VERBS: &[Role] = &[Edit, Act, Tell, Change, Errand];
+const VERB_SCORES: [(Role, i32, &str); 4] =
+    [(Edit, 4, "edit-verb"), (Act, 4, "speech-act"), (Tell, 2, "telling-verb"), (Change, 1, "change-verb")];
 const WORDING: &[Role] = &[Style, Language, Craft];
 /// What may stand before a verb that gives an order.
 const BEFORE_VERB: &[Role] = &[Lead, Request, Want, Not, Joiner, Style, Quality, Degree, Language, This, Them];
@@ -21,16 +23,27 @@ const NOTE_WORDS: &[Role] = &[Edit, Act, Tell, Change, Craft, Text, Glue];
 const STARTS_CONTENT: &[Role] = &[That, Writer, Statement];
 const PROSE: &[Role] = &[Writer, Reader, Me, Statement, Inflected, Social, When, Time, Errand];
 
-pub fn read(clause: &Tagged) -> Reading {
+pub fn read(clauses: &[Tagged]) -> Vec<Reading> {
+    let mut readings: Vec<Reading> = Vec::new();
+    for clause in clauses {
+        let follows_note = readings.last().is_some_and(|previous| previous.continues_note && !previous.is_filler);
+        readings.push(read_clause(clause, follows_note));
+    }
+    readings
+}
+
+fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
     let tokens = &clause.tokens[..];
     let roles = Roles::of(tokens);
     let order = verb_in(tokens).map(|verb| order(tokens, verb));
     let has_verb = order.is_some();
     let (mut evidence, content) = order.unwrap_or_else(|| (fragment(tokens), 0));
+    evidence.add(has_verb && clause.is_question && !roles.has(Request), -2, "question");
 
     let is_filler = tokens.iter().all(|token| token.is_number || token.roles.any(&[Lead, Joiner]));
     let is_prose = tokens.iter().any(|token| token.roles.any(PROSE) && !token.roles.has(Lead));
-    let qualifies = !is_prose && tokens.len() <= 5 && roles.any(&[Style, Quality, Craft, Language, Not]);
+    let is_afterthought = follows_note && (roles.has(Not) || clause.after == Break::Comma);
+    let qualifies = !is_prose && tokens.len() <= 5 && (is_afterthought || roles.any(WORDING) || roles.has(Quality));
     let is_second_order = has_verb && evidence.score > 0;
     let mut continues_note = is_filler || qualifies || is_second_order || evidence.score >= POSSIBLE;
     let is_run_on = !continues_note && ends_in_note(tokens);
@@ -44,10 +57,19 @@ pub fn read(clause: &Tagged) -> Reading {
         after: clause.after,
         roles,
         length,
-        content: if is_run_on { length } else { content },
+        content: match has_verb {
+            _ if is_run_on => length,
+            true => content,
+            false => unlisted_in(tokens).saturating_sub(1) * 2,
+        },
         has_verb,
+        is_filler,
         continues_note,
-        is_about_wording: roles.any(WORDING) || roles.has(Edit) || (roles.has(Change) && roles.has(This)),
+        starts_with_capital: tokens.first().is_some_and(|first| first.is_capitalized),
+        is_about_wording: roles.any(WORDING)
+            || names_style(roles)
+            || roles.has(Edit)
+            || (roles.has(Change) && roles.has(This)),
         is_all_note_words: tokens.iter().all(is_note_word),
         speaks_to_reader: roles.any(PROSE),
         is_foreign: has_foreign_word || listed * 4 < length,
@@ -65,8 +87,11 @@ pub struct Reading {
     /// The weight, in words, of what an order passes on to the reader.
     pub content: usize,
     pub has_verb: bool,
+    /// "Please", "ok", the number of a list item.
+    pub is_filler: bool,
     /// Whether the clause can be part of a note, though it may not make one: "don't admit fault".
     pub continues_note: bool,
+    pub starts_with_capital: bool,
     pub is_about_wording: bool,
     pub is_all_note_words: bool,
     pub speaks_to_reader: bool,
@@ -94,7 +119,8 @@ fn is_noun(tokens: &[Token], verb: usize) -> bool {
     let ends_subject = subject.find(|token| token.roles.any(&[Statement, That, Writer, Them, This, Style, Joiner]));
     let has_predicate = ends_subject.is_some_and(|token| token.roles.has(Statement) && !token.roles.has(Writer));
     let has_participle = tokens.get(verb + 1).is_some_and(|next| next.roles.has(Inflected));
-    (has_predicate && !tokens[verb].roles.has(Them)) || (can_be_noun && (is_described || has_participle))
+    (has_predicate && tokens[verb].words == 1 && !tokens[verb].roles.has(Them))
+        || (can_be_noun && (is_described || has_participle))
 }
 
 /// The evidence in a clause that gives an order, and the weight of the content that it carries.
@@ -110,42 +136,51 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let speaks = verbs.any(&[Act, Tell]);
 
     let mut evidence = Evidence::default();
-    let kinds = [(Edit, 4, "edit-verb"), (Act, 4, "speech-act"), (Tell, 2, "telling-verb"), (Change, 1, "change-verb")];
-    let kind = kinds.into_iter().find(|(role, ..)| verbs.has(*role));
+    let kind = VERB_SCORES.into_iter().find(|(role, ..)| verbs.has(*role));
     let (kind, points, signal) = kind.unwrap_or((Errand, -2, "errand-verb"));
     evidence.add(true, points, signal);
-    let has_style = objects.has(Style) || (objects.has(Quality) && objects.has(Degree));
+    let has_style = names_style(objects) || (kind == Change && content_roles.has(That) && names_style(content_roles));
     evidence.add(has_style, 3, "style");
     evidence.add(!has_style && objects.has(Quality), if kind == Errand { 1 } else { 2 }, "quality");
     evidence.add(objects.has(Language), 3, "target-language");
     evidence.add(objects.has(Craft), 3, "writing-term");
-    evidence.add(objects.has(Text), if kind == Change { 1 } else { 2 }, "text-object");
+    evidence.add(objects.has(Text), 2, "text-object");
     evidence.add(roles.has(This), 1, "points-at-text");
     evidence.add(roles.has(Them) && (speaks || objects.has(Text)), 2, "third-person");
     let reports = speaks && content.first().is_some_and(|first| first.roles.any(&[That, Writer]));
-    evidence.add(reports, if content_roles.has(That) { 2 } else { 1 }, "reported-speech");
+    let is_plain_report = content_roles.has(That) || end == verb + 1;
+    evidence.add(reports, if is_plain_report { 2 } else { 1 }, "reported-speech");
+    evidence.add(kind == Change && tokens.iter().filter(|token| !token.roles.has(Lead)).count() == 1, 1, "bare-verb");
+    // "Expand the sidebar", "Decline in sales was seasonal": nothing but the verb speaks of writing.
+    let is_verb_alone = !objects.any(WORDING) && !objects.any(&[Text, This, Them, Quality]);
+    evidence.add(is_verb_alone && kind == Edit && unlisted_in(head) > 1, -1, "other-object");
+    evidence.add(is_verb_alone && !reports && !content.is_empty() && head[verb].words == 1, -1, "may-be-a-noun");
+    evidence.add(kind != Errand && verbs.has(Errand), -2, "errand-verb");
     evidence.add(kind == Change && has_style && !roles.has(This) && unlisted_in(head) > 0, -1, "other-object");
 
     let is_relayed = roles.has(Them) || kind == Act;
     let is_named = head.get(verb + 1).is_some_and(|next| next.is_capitalized && !next.is_listed);
-    evidence.add(is_named && kind == Tell && !has_style, -1, "named-person");
+    evidence.add(is_named && speaks && !has_style, -1, "named-person");
     evidence.add(roles.has(Me), -2, "for-the-writer");
     evidence.add(roles.has(Reader), -3, "addresses-reader");
-    evidence.add(content_roles.has(Reader) && !is_relayed && !has_style, -2, "about-the-reader");
+    evidence.add(content_roles.has(Reader) && !roles.has(Them) && !has_style, -2, "about-the-reader");
     evidence.add(roles.has(When), if is_relayed { -1 } else { -2 }, "condition");
     evidence.add(roles.has(Time) && !is_relayed && kind != Tell, -2, "deadline");
     evidence.add(roles.has(Time) && !is_relayed && kind == Tell, -1, "deadline");
-    let is_request = roles.any(&[Request, Want]) && !has_style && !objects.any(WORDING);
+    let is_request = roles.has(Request) && !has_style && !objects.any(WORDING);
     evidence.add(is_request && (kind != Edit || unlisted_in(head) > 0), -1, "plain-request");
     evidence.add(Roles::of(&head[..verb]).has(Not) && !objects.any(WORDING), -1, "negated");
-    evidence.cap(kind == Errand, LIKELY, "errand");
+    evidence.cap(verbs.has(Errand), if roles.has(Them) { LIKELY } else { POSSIBLE }, "errand");
+    // "I want to apologise" is itself the apology.
+    evidence.cap(roles.has(Want) && !has_style && !objects.any(WORDING), POSSIBLE, "own-wish");
 
     let is_fact = |token: &&Token| token.roles.has(Time) || (token.is_number && !roles.has(Craft));
     let facts = tokens.iter().filter(is_fact).count();
     // "So that it sounds less rude" describes the result and passes nothing on.
     let describes_result = !speaks && (content_roles.any(&[Style, Quality, Craft]) || content.len() < 7);
-    let passed_on = if describes_result { 0 } else { words_in(content, |token| !token.roles.has(That)) };
-    (evidence, passed_on + 2 * facts + unlisted_in(head).saturating_sub(3) * 2)
+    let carries_meaning = |token: &&Token| !token.roles.any(&[That, Not, Glue]);
+    let passed_on = if describes_result { 0 } else { content.iter().filter(carries_meaning).count() };
+    (evidence, passed_on + 3 * facts + unlisted_in(head).saturating_sub(3) * 2)
 }
 
 /// The evidence in a clause with no verb that we know: "shorter", "same in Spanish", "I need a polite reply".
@@ -164,14 +199,16 @@ fn fragment(tokens: &[Token]) -> Evidence {
     }
     let roles = Roles::of(head);
     let is_graded = roles.has(Degree) || roles.has(Not);
-    evidence.add(roles.has(Style), 4, "style");
+    evidence.add(names_style(roles), 4, "style");
     evidence.add(roles.has(Language), 4, "target-language");
     evidence.add(roles.has(Craft), if is_graded || roles.has(Quality) { 4 } else { 2 }, "writing-term");
-    evidence.add(roles.has(Quality) && roles.any(&[Degree, Text, Style]), if wants_text { 2 } else { 3 }, "quality");
+    evidence.add(roles.has(Quality) && roles.any(&[Text, Style]), if wants_text { 2 } else { 3 }, "quality");
     evidence.add(wants_text, 2, "wants-text");
     evidence.add(roles.has(Text) && roles.any(WORDING), 1, "text-object");
     let unlisted = unlisted_in(head);
     evidence.add(evidence.score > 0 && unlisted > 0 && !wants_text, -(unlisted as i32), "other-words");
+    evidence.cap(unlisted > 1 && !wants_text, LIKELY, "other-words");
+    evidence.cap(unlisted > 0 && tokens[0].is_capitalized && !wants_text, POSSIBLE, "may-be-a-title");
     // "Roast him": an unknown first word with a third person for its object is likely a verb.
     let is_order = matches!(head, [first, second, ..] if first.roles.is_empty() && second.roles.has(Them));
     evidence.add(is_order, 2, "third-person");
@@ -184,8 +221,13 @@ fn ends_in_note(tokens: &[Token]) -> bool {
     (last_other.max(3)..tokens.len()).any(|verb| {
         let governor = tokens[..verb].iter().rfind(|token| !token.roles.any(&[Lead, Not]));
         let is_governed = governor.is_none_or(|token| token.roles.any(&[Writer, Reader, Statement, Glue, Joiner]));
-        tokens[verb].roles.any(&[Edit, Change]) && !is_governed && order(&tokens[verb..], 0).0.score > SURE
+        tokens[verb].roles.any(&[Edit, Act, Tell, Change]) && !is_governed && order(&tokens[verb..], 0).0.score > SURE
     })
+}
+
+/// "Politely", "less harsh".
+fn names_style(roles: Roles) -> bool {
+    roles.has(Style) || (roles.has(Quality) && roles.has(Degree))
 }
 
 fn is_note_word(token: &Token) -> bool {

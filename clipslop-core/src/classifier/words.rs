@@ -16,14 +16,17 @@ pub fn tag(clauses: &[Clause]) -> Vec<Tagged> {
     let mut tagged: Vec<Tagged> = Vec::new();
     for (clause, versions) in clauses.iter().zip(versions) {
         let best = versions.into_iter().zip(&known_overall).max_by_key(|(version, overall)| {
-            (version.known_letters, **overall, version.tokens.iter().filter(|token| token.is_foreign).count() == 0)
+            // The rest of the text settles a near thing, such as a name that is a word somewhere else.
+            let support = (**overall - version.known_letters).min(24) / 4;
+            let is_spelled_right = version.tokens.iter().all(|token| !token.is_foreign);
+            (version.known_letters > 0, version.known_letters + support, **overall, is_spelled_right)
         });
         let tokens = best.map(|(version, _)| version.tokens).unwrap_or_default();
         // Many languages put a comma before a subordinate clause, which still belongs to its verb.
         let is_subordinate = tokens.first().is_some_and(|first| first.roles.any(&[Role::That, Role::When]));
         match tagged.last_mut() {
             Some(previous) if is_subordinate && clause.after == Break::Comma => previous.tokens.extend(tokens),
-            _ => tagged.push(Tagged { after: clause.after, tokens }),
+            _ => tagged.push(Tagged { after: clause.after, is_question: clause.is_question, tokens }),
         }
     }
     tagged
@@ -87,6 +90,7 @@ impl Roles {
 
 pub struct Tagged {
     pub after: Break,
+    pub is_question: bool,
     pub tokens: Vec<Token>,
 }
 
@@ -188,7 +192,8 @@ fn is_typo(written: &str, entry: &Entry) -> bool {
     let ends_alike = written.chars().next_back() == listed.chars().next_back();
     let is_swap = length == written_length && written.chars().all(|letter| listed.contains(letter));
     let is_swap = is_swap && listed.chars().all(|letter| written.contains(letter));
-    let is_allowed = (is_swap && length >= 4) || (ends_alike && length >= if length == written_length { 8 } else { 6 });
+    let shortest = if length == written_length { 8 } else { 6 };
+    let is_allowed = (is_swap && length >= 4) || (ends_alike && length >= shortest);
     is_allowed && strsim::osa_distance(written, listed) == 1
 }
 

@@ -1,0 +1,196 @@
+//! The classifier, through `classify` alone.
+#![allow(clippy::disallowed_methods)]
+
+use clipslop_core::classifier::SelectionClass::{self, Instruction, Material, Mixed};
+use clipslop_core::classifier::classify;
+use clipslop_core::lexicon;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(serde::Deserialize)]
+struct Case {
+    text: String,
+    expect: SelectionClass,
+}
+
+/// Every `classify*.jsonl`, by file name.
+fn corpora() -> Vec<(String, Vec<Case>)> {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/corpora")).unwrap();
+    let mut corpora = Vec::new();
+    for file in folder.map(Result::unwrap) {
+        let name = file.file_name().into_string().unwrap();
+        if name.starts_with("classify") && name.ends_with(".jsonl") {
+            let text = std::fs::read_to_string(file.path()).unwrap();
+            let cases = serde_json::Deserializer::from_str(&text).into_iter().map(Result::unwrap);
+            corpora.push((name, cases.collect()));
+        }
+    }
+    assert!(!corpora.is_empty());
+    corpora
+}
+
+#[track_caller]
+fn check(class: SelectionClass, texts: &[&str]) {
+    for text in texts {
+        let found = classify(text);
+        assert_eq!((found.class, found.rival), (class, None), "{text:?}: {:?}", found.signals);
+    }
+}
+
+#[track_caller]
+fn check_ties(texts: &[&str]) {
+    for text in texts {
+        assert!(classify(text).is_tie(), "{text:?}: {:?}", classify(text));
+    }
+}
+
+#[track_caller]
+fn check_never_run_unasked(texts: &[&str]) {
+    for text in texts {
+        let found = classify(text);
+        assert!(found.class == Material || found.is_tie(), "{text:?}: {found:?}");
+    }
+}
+
+#[test]
+fn each_corpus_meets_the_targets() {
+    for (name, cases) in corpora() {
+        let found: Vec<_> = cases.iter().map(|case| (case, classify(&case.text))).collect();
+        let wrong: Vec<_> = found.iter().filter(|(case, found)| found.class != case.expect).collect();
+        let decisive: Vec<_> = wrong.iter().filter(|(_, found)| !found.is_tie()).map(|(case, _)| &case.text).collect();
+        let ties = found.iter().filter(|(_, found)| found.is_tie()).count();
+        assert!(wrong.len() * 100 <= cases.len() * 15, "{name}: {} of {} wrong", wrong.len(), cases.len());
+        assert!(decisive.len() * 100 <= cases.len() * 5, "{name}: wrong and decisive: {decisive:#?}");
+        assert!(ties * 100 <= cases.len() * 25, "{name}: {ties} of {} tied", cases.len());
+    }
+}
+
+#[test]
+fn the_object_of_a_verb_tells_who_is_addressed() {
+    check(Instruction, &["write a short reply", "tell her I agree", "make it less awkward", "напиши отзыв"]);
+    check(Material, &["Write to me when you land", "Tell us what you think!", "Make yourself at home", "Напиши мне"]);
+}
+
+#[test]
+fn a_style_alone_is_a_note() {
+    check(Instruction, &["less corporate", "warmer pls", "поменьше пафоса", "englanniksi", "plus court"]);
+    check(Material, &["The new UI is cleaner and simpler", "Your reply was too long"]);
+}
+
+#[test]
+fn a_noun_or_a_participle_is_not_an_order() {
+    check(Material, &["Draft is ready for review", "Invite sent", "Translated it last night", "Corrigé, merci"]);
+}
+
+#[test]
+fn a_verb_may_come_last_or_after_its_object() {
+    check(Instruction, &["in Stichpunkten zusammenfassen", "kannst du die Mail übersetzen?", "ошибки исправь"]);
+}
+
+#[test]
+fn typos_and_missing_accents_are_forgiven() {
+    check(Instruction, &["sumarize the thread", "tranlsate to french", "kaanna englanniksi", "hazlo mas corto"]);
+}
+
+#[test]
+fn any_separator_joins_a_note_to_its_material() {
+    let (material, note) = ("we cannot ship before the audit is over", "make it more formal");
+    for separator in [". ", ", ", "\n", "\n\n", " - ", " — ", " // ", " <- ", " → ", " | ", " + ", " ("] {
+        check(Mixed, &[&format!("{material}{separator}{note}"), &format!("{note}{separator}{material}")]);
+    }
+    check(Mixed, &[&format!("{note}: {material}"), &format!("{note} \"{material}\"")]);
+    check(Mixed, &["Hi John, thanks for reaching out. [decline politely] Best, Anna"]);
+}
+
+#[test]
+fn a_note_and_its_material_may_differ_in_language() {
+    check(Mixed, &["Ваш заказ готов. translate to English", "переведи: ci vediamo domani", "translate: 明天见"]);
+}
+
+#[test]
+fn an_order_that_carries_facts_is_mixed() {
+    check(Mixed, &["tell them the server will be down from 2 to 4", "напиши, что я опоздаю на 20 минут из-за пробок"]);
+    check(Instruction, &["rewrite this so it doesn't sound like I'm blaming anyone", "shorten to 280 chars"]);
+}
+
+#[test]
+fn orders_meant_for_a_person_are_not_run_unasked() {
+    check_never_run_unasked(&[
+        "Hi Anna, could you proofread this before I send it? Thanks!",
+        "Thanks for the draft. Could you shorten the intro a bit?",
+        "She told me \"make it shorter\" and hung up",
+        "Hi team,\nplease summarize your week in the doc.\nThanks,\nBob",
+        "Translate the contract by Friday and send it to legal",
+        "I want to apologize for yesterday",
+        "Переведи мне 500 рублей",
+    ]);
+}
+
+#[test]
+fn thin_evidence_is_a_tie() {
+    check_ties(&["fix this", "confirm the meeting", "Meeting notes", "cant make it tmrw make this polite"]);
+}
+
+#[test]
+fn an_unknown_language_is_a_tie_when_short_and_material_when_long() {
+    check_ties(&["rendilo più breve", "odmów grzecznie", "もっと短くして", "daha kısa yaz", "responde que não posso"]);
+    check(
+        Material,
+        &["Dziękuję za wiadomość, niestety w przyszłym tygodniu jestem na urlopie i odpowiem po powrocie."],
+    );
+}
+
+#[test]
+fn text_without_words_is_material() {
+    check(Material, &["", " \n", "👍", "12:30", "…"]);
+}
+
+#[test]
+fn a_note_is_found_at_either_end_of_a_long_text() {
+    let long = "The audit found nothing new, and we are moving on to the next site. ".repeat(2_000);
+    check(Material, &[&long]);
+    check(Mixed, &[&format!("summarize:\n{long}"), &format!("{long}\nsummarize"), &format!("{long}[shorten] {long}")]);
+}
+
+#[test]
+fn line_ends_a_bom_curly_quotes_and_decomposed_letters_change_nothing() {
+    for case in corpora().into_iter().flat_map(|(_, cases)| cases) {
+        let saved: String = case.text.replace('\n', "\r\n").replace('\'', "’").nfd().collect();
+        assert_eq!(classify(&format!("\u{FEFF}\n{saved} \r\n")), classify(&case.text), "{:?}", case.text);
+    }
+}
+
+#[test]
+fn every_language_can_give_an_order() {
+    for (code, _) in lexicon::entries("classifier.letters") {
+        let first = |section| lexicon::entries(section).find(|(language, _)| *language == code).unwrap().1;
+        check(Instruction, &[&format!("{} {}", first("classifier.edit"), first("classifier.this"))]);
+    }
+}
+
+fn word_salad() -> impl Strategy<Value = String> {
+    let sections = ["edit", "act", "tell", "change", "final", "style", "that", "reader", "lead", "statement"];
+    let words = sections.into_iter().flat_map(|name| lexicon::entries(&format!("classifier.{name}")));
+    let word = prop::sample::select(words.map(|(_, word)| word).collect::<Vec<_>>());
+    let gap = prop::sample::select(vec![" ", " ", " ", ", ", ": ", "? ", "\n", " + ", " [", "\" ", " \""]);
+    prop::collection::vec((word, gap), 0..12)
+        .prop_map(|parts| parts.into_iter().flat_map(|(word, gap)| [word, gap]).collect())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn a_tie_always_offers_material_and_a_note(text in prop_oneof![word_salad(), any::<String>()]) {
+        let found = classify(&text);
+        prop_assert!(!found.signals.is_empty());
+        if let Some(rival) = found.rival {
+            prop_assert!((found.class == Material) != (rival == Material));
+        }
+    }
+}
