@@ -3,8 +3,11 @@
 #[macro_use]
 mod vocabulary;
 
+pub mod accessibility;
 pub mod binding;
 pub mod classifier;
+pub mod clock;
+pub mod collect;
 pub mod config;
 pub mod frontmatter;
 pub mod home;
@@ -13,6 +16,7 @@ pub mod model;
 pub mod problem;
 pub mod provider;
 pub mod quote;
+pub mod recording;
 pub mod refusal;
 pub mod snapshot;
 pub mod surface;

@@ -1,0 +1,339 @@
+//! The walk down one subtree, from its start or from its end, until there is no more room.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::layout::Layout;
+use super::piece::{self, Kind, Piece, Within};
+use super::reader::Reader;
+use super::role::{ARTICLE, LISTS, LOG, ONE_LINE_INPUTS, filled};
+use super::{is_never_read_frame, words};
+use crate::accessibility::{Frame, Node, NodeId};
+use crate::config::Config;
+use crate::snapshot::{Snapshot, WEB_AREA_ROLE};
+
+/// The configured depths do not count wrappers with one child, so this keeps the stack small.
+const DEEPEST_NESTING: usize = 120;
+/// After this many children in a row without text, a container is taken for a palette of controls.
+pub const MOST_BARREN_CHILDREN: usize = 60;
+/// A button with a longer title wraps a message.
+const LONGEST_BUTTON_CHARS: usize = 40;
+
+pub struct Walk<'a, 'b> {
+    pub reader: &'a mut Reader<'b>,
+    pub config: &'a Config,
+    pub snapshot: &'a Snapshot,
+    pub layout: &'a Layout,
+    pub field: &'a Node,
+    pub visited: HashSet<NodeId>,
+}
+
+/// What a node inherits from the nodes above it.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Context {
+    pub is_backward: bool,
+    /// Tokens still wanted.
+    pub room: usize,
+    /// A subtree that runs out of room with fewer tokens than this is left out whole, so that no message lacks its start.
+    pub least_part: usize,
+    pub is_web: bool,
+    pub is_in_scroll_area: bool,
+    pub column: Option<Frame>,
+    pub lane: Option<Frame>,
+    pub parent_frame: Option<Frame>,
+    pub within: Within,
+    pub depth: usize,
+    pub nesting: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Gathered {
+    /// In document order.
+    pub pieces: Vec<Piece>,
+    pub frame_urls: Vec<String>,
+    pub signs: Signs,
+    /// The walk stopped before the far end.
+    pub is_cut: bool,
+}
+
+/// What a subtree holds besides its text.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Signs {
+    pub log: bool,
+    pub article: bool,
+    /// Rows of the same make: messages, or the previews of other conversations.
+    pub listing: bool,
+    pub table: bool,
+    pub search_field: bool,
+    /// A field just like the focused one.
+    pub composer: bool,
+}
+
+impl Gathered {
+    /// Joins parts that were found in walking order.
+    pub fn join(mut parts: Vec<Self>, is_backward: bool) -> Self {
+        if is_backward {
+            parts.reverse();
+        }
+        parts.into_iter().fold(Self::default(), |mut all, part| {
+            all.pieces.extend(part.pieces);
+            all.frame_urls.extend(part.frame_urls);
+            all.is_cut |= part.is_cut;
+            all.signs.log |= part.signs.log;
+            all.signs.article |= part.signs.article;
+            all.signs.listing |= part.signs.listing;
+            all.signs.table |= part.signs.table;
+            all.signs.search_field |= part.signs.search_field;
+            all.signs.composer |= part.signs.composer;
+            all
+        })
+    }
+
+    pub fn tokens(&self) -> usize {
+        piece::tokens(&self.pieces)
+    }
+
+    /// Whether this looks like a list's row rather than a paragraph: several texts, or one to click.
+    fn is_row(&self) -> bool {
+        let texts = self.pieces.iter().filter(|piece| piece.kind != Kind::Marker && !piece.text.trim().is_empty());
+        let is_sentence = self.pieces.iter().any(|piece| piece.kind == Kind::Marker)
+            || self.pieces.windows(2).any(|pair| pair[0].within.is_inline != pair[1].within.is_inline)
+                && self.pieces.iter().all(|piece| piece.within.block == self.pieces[0].within.block);
+        !is_sentence && (texts.clone().count() > 1 || texts.clone().any(|piece| piece.within.is_link))
+    }
+}
+
+impl Walk<'_, '_> {
+    pub fn gather(&mut self, id: NodeId, context: Context) -> Gathered {
+        let Some(node) = self.node(id, context).filter(|_| self.visited.insert(id)) else {
+            return Gathered::default();
+        };
+        let is_beside = node.area().zip(context.column).is_some_and(|(frame, column)| {
+            context.nesting > 0 && self.layout.is_beside_within(frame, context.parent_frame, column)
+        });
+        if is_beside || node.cannot_hold_conversation() || is_never_read_frame(&node, self.snapshot, self.config) {
+            return Gathered::default();
+        }
+        let mut gathered = self.leaf(id, &node, context).unwrap_or_else(|| self.container(id, &node, context));
+        if context.room <= gathered.tokens() && gathered.is_cut && gathered.tokens() < context.least_part {
+            gathered.pieces.clear();
+        }
+        gathered
+    }
+
+    pub fn node(&mut self, id: NodeId, context: Context) -> Option<Rc<Node>> {
+        let ends = self.most_children(context) + MOST_BARREN_CHILDREN;
+        self.reader.node(id, context.is_in_scroll_area.then_some(ends as u64))
+    }
+
+    pub fn most_children(&self, context: Context) -> usize {
+        if context.is_web { self.config.max_web_children_per_node } else { self.config.max_siblings_per_level }
+    }
+
+    /// The text of a node whose children, if it has any, would only repeat it.
+    fn leaf(&self, id: NodeId, node: &Node, context: Context) -> Option<Gathered> {
+        let mut gathered = Gathered::default();
+        let mut add = |text: &str, kind| gathered.pieces.push(new_piece(id, node, context, text, kind));
+        let value = filled([&node.value]).next();
+        let header = node.labels().find(|label| words::HEADERS.has(label));
+        if node.is_any(ONE_LINE_INPUTS) || node.is_any(&["AXTextArea", "AXPopUpButton", "AXMenuButton"]) {
+            let is_input = node.editable == Some(true) || node.is_any(&["AXComboBox", "AXSearchField"]);
+            let is_composer = node.editable != Some(false)
+                && node.role == self.field.role
+                && node.labels().next().is_some_and(|label| self.field.labels().next() == Some(label));
+            gathered.signs.composer = is_composer && is_input;
+            gathered.signs.search_field = is_input && node.is_search_field();
+            match (header, value) {
+                (Some(header), Some(value)) => {
+                    add(&format!("{}: {value}", header.trim_end_matches([':', ' '])), Kind::Header);
+                }
+                // On the web, a sender's name that opens a profile card has this role.
+                (None, None) if node.is("AXPopUpButton") && context.is_web => {
+                    filled([&node.title]).for_each(|title| add(title, piece::button_kind(title)));
+                }
+                // Other inputs hold searches, addresses, card numbers and unsent drafts.
+                _ if node.is_any(&["AXPopUpButton", "AXMenuButton"]) || gathered.signs.composer => {}
+                (_, None) if !is_input => return None,
+                (_, Some(value)) if !is_input || node.is("AXTextArea") => add(value, Kind::Text),
+                _ => {}
+            }
+        } else if node.is("AXListMarker") {
+            add(value.or(node.title.as_deref()).unwrap_or_default(), Kind::Marker);
+        } else if node.is("AXStaticText") {
+            let text = value.or(node.name()).or(node.value.as_deref()).unwrap_or_default();
+            if !self.field.labels().any(|label| label.trim() == text.trim()) {
+                add(text, Kind::Text);
+            }
+        } else if node.is("AXImage") {
+            // A picture without letters in its name is an emoji.
+            let kind = |name: &str| if name.contains(char::is_alphabetic) { Kind::Label } else { Kind::Text };
+            node.name().into_iter().for_each(|name| add(name, kind(name)));
+        } else if node.is("AXButton") {
+            match (filled([&node.title]).next(), node.name()) {
+                (Some(title), _) if title.chars().count() <= LONGEST_BUTTON_CHARS => {
+                    add(title, piece::button_kind(title));
+                }
+                (None, Some(name)) if node.is_too_narrow_for(name) => {}
+                (None, name) if node.children.is_empty() && name.is_none_or(is_short) => {}
+                _ => return None,
+            }
+        } else if node.children.is_empty() && node.title.as_deref() == Some("\n") {
+            add("\n", Kind::Text);
+        } else {
+            return None;
+        }
+        if gathered.pieces.first().is_some_and(|piece| piece.kind == Kind::Text) && node.editable != Some(true) {
+            put_name_first(id, node, context, &mut gathered.pieces);
+        }
+        Some(gathered)
+    }
+
+    fn container(&mut self, id: NodeId, node: &Node, outer: Context) -> Gathered {
+        let context = self.inside(id, node, outer);
+        let deepest = if context.is_web { self.config.max_web_depth } else { self.config.max_gather_depth };
+        let mut gathered = if context.depth <= deepest && context.nesting <= DEEPEST_NESTING {
+            self.children(node, context)
+        } else {
+            Gathered::default()
+        };
+        gathered.signs.log |= node.is(LOG);
+        gathered.signs.article |= node.is(ARTICLE);
+
+        let has_text = gathered.pieces.iter().any(|piece| piece.is_settled() && piece.kind != Kind::Label);
+        if gathered.pieces.is_empty() && !gathered.is_cut {
+            let own_text = own_text(node, context);
+            gathered.pieces.extend(own_text.map(|text| new_piece(id, node, context, text, Kind::Text)));
+        } else if has_text && !node.is_inline() {
+            piece::settle(&mut gathered.pieces);
+            if !gathered.is_cut && may_name_a_message(node, outer) {
+                put_name_first(id, node, context, &mut gathered.pieces);
+            }
+        }
+        if let [only] = &mut gathered.pieces[..] {
+            if node.is("AXButton")
+                && only.kind == Kind::Text
+                && is_short(&only.text)
+                && node.name().is_none_or(is_short)
+            {
+                only.kind = piece::button_kind(&only.text);
+            } else if node.is("AXLink") && words::ACTIONS.has(&only.text) {
+                only.kind = Kind::Action;
+            }
+        }
+        if node.is(WEB_AREA_ROLE) && !gathered.pieces.is_empty() {
+            gathered.frame_urls.push(node.url.clone().unwrap_or_default());
+        }
+        gathered
+    }
+
+    pub fn inside(&self, id: NodeId, node: &Node, outer: Context) -> Context {
+        let mut within = outer.within;
+        if node.is_inline() {
+            within.is_inline = true;
+            within.is_link |= node.is_any(&["AXLink", "AXButton"]);
+        } else if !within.is_inline && within.heading_level.is_none() {
+            within.block = id;
+        }
+        if node.is("AXHeading") {
+            within.heading_level = Some(node.value.as_deref().and_then(|level| level.parse().ok()).unwrap_or(2));
+        } else if node.is("AXRow") {
+            within.row_and_cell = (Some(id), None);
+        } else if node.is("AXCell") {
+            within.row_and_cell.1 = Some(id);
+        }
+        let is_web = outer.is_web || node.is(WEB_AREA_ROLE);
+        Context {
+            is_web,
+            is_in_scroll_area: !is_web && node.is("AXScrollArea"),
+            lane: node.area().filter(|frame| self.layout.is_lane(*frame)).or(outer.lane),
+            parent_frame: node.area(),
+            within,
+            depth: if is_web == outer.is_web { outer.depth + usize::from(node.children.len() > 1) } else { 0 },
+            nesting: outer.nesting + 1,
+            ..outer
+        }
+    }
+
+    pub fn children(&mut self, node: &Node, context: Context) -> Gathered {
+        let mut ids = node.children.clone();
+        if context.is_backward != self.is_laid_out_upwards(node, context) {
+            ids.reverse();
+        }
+        let mut parts = Vec::new();
+        let (mut spent, mut blocks, mut barren, mut is_cut) = (0, 0, 0, false);
+        for id in ids {
+            is_cut = spent >= context.room || blocks >= self.most_children(context) || self.reader.is_spent();
+            if is_cut || barren >= MOST_BARREN_CHILDREN {
+                break;
+            }
+            let part = self.gather(id, Context { room: context.room - spent, ..context });
+            let tokens = part.tokens();
+            spent += tokens;
+            barren = if tokens == 0 { barren + 1 } else { 0 };
+            // The spans of one paragraph count as one child.
+            let is_block = part.pieces.iter().any(|piece| piece.within.block != context.within.block);
+            blocks += usize::from(tokens > 0 && is_block);
+            is_cut = part.is_cut;
+            parts.push(part);
+            if is_cut {
+                break;
+            }
+        }
+        let rows = parts.iter().filter(|part| part.is_row()).count();
+        let items =
+            parts.iter().filter(|part| part.pieces.first().is_some_and(|first| first.kind != Kind::Marker)).count();
+        let mut gathered = Gathered::join(parts, context.is_backward);
+        gathered.is_cut = is_cut;
+        gathered.signs.listing |= rows >= 3 || (node.is_any(LISTS) && items >= 2);
+        gathered.signs.table |= node.is_any(&["AXTable", "AXGrid"]) && items >= 3;
+        gathered
+    }
+
+    /// Some chats list the newest message first and draw it last.
+    fn is_laid_out_upwards(&mut self, node: &Node, context: Context) -> bool {
+        let [first, second, .., last] = node.children[..] else { return false };
+        let mut frame = |id| self.node(id, context).and_then(|child| child.area());
+        node.area().is_some_and(Frame::is_panel)
+            && frame(first).is_some_and(|first| {
+                [last, second].into_iter().all(|id| frame(id).is_some_and(|later| first.is_below(later)))
+            })
+    }
+}
+
+fn is_short(text: &str) -> bool {
+    text.chars().nth(LONGEST_BUTTON_CHARS).is_none()
+}
+
+/// The text of a container whose children gave none.
+fn own_text(node: &Node, context: Context) -> Option<&str> {
+    // The value of a heading is its level.
+    let value = filled([&node.value]).next().filter(|_| node.is_any(&["AXCell", "AXRow", "AXGroup", "AXUnknown"]));
+    let names_content = !node.is_any(LISTS) && !node.is_any(&[WEB_AREA_ROLE, "AXScrollArea", "AXSplitGroup", LOG]);
+    let is_plain = node.children.is_empty() || node.is_inline() || !context.is_web;
+    let is_icon = |name: &&str| context.is_web && node.is_too_narrow_for(name) && !name.ends_with(':');
+    value.or(node.name().filter(|name| names_content && is_plain && !is_icon(name)))
+}
+
+/// Landmarks and lists are named for what they are, and a small plain group for its tooltip.
+fn may_name_a_message(node: &Node, context: Context) -> bool {
+    let is_tooltip = context.within.is_inline
+        || context.within.heading_level.is_some()
+        || (context.is_web && node.name().is_some_and(|name| node.is_too_narrow_for(name)));
+    node.is_any(&[ARTICLE, "AXApplicationGroup", "AXLandmarkRegion", "AXRow", "AXCell"])
+        || (node.is("AXGroup") && node.subrole.is_none() && !is_tooltip)
+}
+
+fn put_name_first(id: NodeId, node: &Node, context: Context, pieces: &mut Vec<Piece>) {
+    if let Some(news) = node.name().and_then(|name| piece::news_in(name, pieces)) {
+        pieces.insert(0, Piece { frame: None, ..new_piece(id, node, context, &news, Kind::Label) });
+    }
+}
+
+fn new_piece(id: NodeId, node: &Node, context: Context, text: &str, kind: Kind) -> Piece {
+    let frame = node.frame;
+    let is_right_aligned = frame.zip(context.lane).is_some_and(|(frame, lane)| frame.hugs_right_of(lane));
+    let within = Within { is_link: context.within.is_link || node.is("AXButton"), ..context.within };
+    let mut piece = Piece { node: id, text: String::new(), tokens: 0, kind, frame, within, is_right_aligned };
+    piece.set_text(text);
+    piece
+}

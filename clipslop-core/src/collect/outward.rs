@@ -1,0 +1,306 @@
+//! The walk outwards from the field: at each ancestor its other children, nearest first, as far as the field's own
+//! conversation reaches.
+
+use super::fit::{self, OPENING_TOKENS, SLOT_TOKENS};
+use super::gather::{Context, Gathered, MOST_BARREN_CHILDREN, Walk};
+use super::layout::Layout;
+use super::piece::{self, Kind, Piece, Within};
+use super::reader::Reader;
+use super::role::{ARTICLE, LISTS};
+use super::{Capture, Step, is_in_browser, lines};
+use crate::accessibility::{Node, NodeId};
+use crate::config::Config;
+use crate::snapshot::WEB_AREA_ROLE;
+use crate::surface::host_of;
+
+/// An eighth more than the prompt takes, so that leaving out a half-read message still fills it.
+const WANTED_TOKENS: usize = SLOT_TOKENS + SLOT_TOKENS / 8;
+/// Less text than this is a hint or a name, not a conversation.
+const LEAST_CONVERSATION_TOKENS: usize = 8;
+/// How far a chat is searched for the title that would make it a post.
+const TITLE_SEARCH_TOKENS: usize = 40;
+
+pub fn read_surroundings(capture: &mut Capture, path: &[Step], reader: &mut Reader, config: &Config) {
+    let snapshot = capture.snapshot.clone();
+    let layout = Layout::of(path);
+    let visited = path.iter().map(|step| step.id).collect();
+    let walk = Walk { reader, config, snapshot: &snapshot, layout: &layout, field: &path[0].node, visited };
+    let mut outward = Outward { walk, path, top: 0, conversation_level: None };
+    outward.top = outward.last_level();
+
+    let is_web = outward.context(0).is_web;
+    let total_chars = config.surrounding_max_chars;
+    let before_chars = if is_web { config.web_before_keep_chars.min(total_chars) } else { total_chars };
+    let wanted = WANTED_TOKENS.min(before_chars.div_ceil(3));
+    let body = outward.read_body(wanted);
+    let mut before = outward.read_before(wanted);
+    let opening = outward.read_opening(&before);
+    let after = if body.is_some() { Gathered::default() } else { outward.read_after(&mut before, wanted) };
+
+    let snapshot = &mut capture.snapshot;
+    let is_chat = opening.is_none() && layout.is_docked();
+    let opening = opening.unwrap_or_default();
+    snapshot.surrounding.before = fit::before(&opening, &before, is_chat, before_chars);
+    let chars_left = total_chars.saturating_sub(snapshot.surrounding.before.chars().count());
+    snapshot.surrounding.after = match (&body, &mut snapshot.field) {
+        (Some(body), Some(field)) => fit::head(&fit::take_draft(body, field), usize::MAX, chars_left),
+        _ => fit::head(&lines::join(&after.pieces, false), usize::MAX, chars_left.min(config.web_after_keep_chars)),
+    };
+    for url in [opening.gathered, before, body.unwrap_or_default(), after].into_iter().flat_map(|part| part.frame_urls)
+    {
+        if !snapshot.frame_urls.contains(&url) {
+            snapshot.frame_urls.push(url);
+        }
+    }
+}
+
+struct Outward<'a, 'b> {
+    walk: Walk<'a, 'b>,
+    path: &'a [Step],
+    /// The outermost ancestor whose children belong to the field. Level 1 is the field's parent.
+    top: usize,
+    /// Where messages were first found.
+    conversation_level: Option<usize>,
+}
+
+impl Outward<'_, '_> {
+    fn last_level(&self) -> usize {
+        let page = self.path.iter().rposition(|step| step.node.is(WEB_AREA_ROLE));
+        // Outside a site's page lie the browser's other tabs. Outside Mail's body lie its To and Subject.
+        let snapshot = self.walk.snapshot;
+        let is_site = is_in_browser(snapshot) || snapshot.url.as_deref().and_then(host_of).is_some();
+        let is_last = |(level, step): (usize, &Step)| {
+            step.node.is_place()
+                || step.node.is("AXLandmarkMain")
+                || (step.node.is("AXToolbar") && page.is_none() && is_site)
+                || (Some(level) == page && is_site)
+        };
+        self.path.iter().enumerate().position(is_last).unwrap_or(self.path.len() - 1)
+    }
+
+    /// When the focus is a mail's whole body, its text is below it, with the newest mail at the top.
+    fn read_body(&mut self, wanted: usize) -> Option<Gathered> {
+        let Step { node, .. } = &self.path[0];
+        let has_value = self.walk.snapshot.field.as_ref().is_some_and(|field| !field.value.trim().is_empty());
+        let is_whole_site = is_in_browser(self.walk.snapshot) && node.editable != Some(true);
+        (node.is(WEB_AREA_ROLE) && !has_value && !is_whole_site)
+            .then(|| self.walk.children(node, Context { room: wanted, column: None, ..self.context(0) }))
+    }
+
+    fn read_before(&mut self, wanted: usize) -> Gathered {
+        let mut levels: Vec<Gathered> = Vec::new();
+        let mut spent = 0;
+        let mut level = 1;
+        while level <= self.top {
+            if !levels.last().is_some_and(|nearer| nearer.is_cut) {
+                let room = wanted.saturating_sub(spent);
+                let context = Context { is_backward: true, room, least_part: wanted / 9, ..self.context(level) };
+                let siblings = self.siblings(level).0.iter().rev().copied().collect();
+                let gathered = self.read_level(level, siblings, context, spent >= LEAST_CONVERSATION_TOKENS);
+                spent += gathered.tokens();
+                levels.push(gathered);
+            }
+            if self.holds_whole_conversation(level) && spent >= LEAST_CONVERSATION_TOKENS {
+                self.top = self.top.min(level);
+            }
+            level += 1;
+        }
+        Gathered::join(levels, true)
+    }
+
+    /// A post in a feed, or a chat in a frame of its own.
+    fn holds_whole_conversation(&self, level: usize) -> bool {
+        let node = &self.path[level].node;
+        (node.is(ARTICLE) && !self.path[level + 1..].iter().any(|step| step.node.is(ARTICLE)))
+            || (node.is(WEB_AREA_ROLE) && self.conversation_level.is_some())
+    }
+
+    /// The start of a post or ticket, which says what its comments are about. A chat has none.
+    fn read_opening(&mut self, before: &Gathered) -> Option<fit::Opening> {
+        if before.signs.log {
+            return None;
+        }
+        let layout = self.walk.layout;
+        let in_article = self.path[..=self.top].iter().any(|step| step.node.is(ARTICLE));
+        let is_post = in_article || (layout.field.is_some() && !layout.is_docked());
+        let has_title = |pieces: &[Piece]| {
+            let lowest = if layout.field.is_some() { 1 } else { 2 };
+            pieces.iter().any(|piece| piece.within.heading_level.is_some_and(|level| level <= lowest))
+        };
+        if !before.is_cut {
+            return (is_post || has_title(&before.pieces)).then(|| fit::Opening::new(Gathered::default()));
+        }
+        (is_post || has_title(&self.read_from_top(TITLE_SEARCH_TOKENS).pieces))
+            .then(|| fit::Opening::new(self.read_from_top(OPENING_TOKENS * 3 / 2)))
+    }
+
+    fn read_from_top(&mut self, wanted: usize) -> Gathered {
+        let path = self.path.iter().map(|step| step.id).collect();
+        let visited = std::mem::replace(&mut self.walk.visited, path);
+        let gathered = self.read_forward((1..=self.top).rev().collect(), wanted, |(before, _)| before);
+        self.walk.visited.extend(visited);
+        gathered
+    }
+
+    fn read_after(&mut self, before: &mut Gathered, wanted: usize) -> Gathered {
+        if self.conversation_level.is_none() {
+            self.read_panel_above(before, wanted);
+        }
+        let wanted = self.walk.config.web_after_keep_chars.div_ceil(4).min(wanted);
+        self.read_forward((1..=self.top).collect(), wanted, |(_, after)| after)
+    }
+
+    /// The order of a tree need not be the order on the screen.
+    fn read_panel_above(&mut self, before: &mut Gathered, wanted: usize) {
+        for level in 1..=self.top {
+            let context = Context { is_backward: true, room: wanted, least_part: wanted / 9, ..self.context(level) };
+            let mut panels = self.siblings(level).1.to_vec();
+            panels.truncate(self.walk.config.max_siblings_per_level);
+            panels.retain(|id| {
+                let frame = self.walk.node(*id, context).and_then(|node| node.area());
+                frame.is_some_and(|frame| self.walk.layout.is_above_field(frame))
+            });
+            let panel = self.read_level(level, panels, context, false);
+            if panel.tokens() > 0 {
+                *before = Gathered::join(vec![std::mem::take(before), panel], false);
+                return;
+            }
+        }
+    }
+
+    fn read_forward(
+        &mut self,
+        levels: Vec<usize>,
+        wanted: usize,
+        side: for<'s> fn((&'s [NodeId], &'s [NodeId])) -> &'s [NodeId],
+    ) -> Gathered {
+        let mut parts: Vec<Gathered> = Vec::new();
+        let mut spent = 0;
+        for level in levels {
+            if level <= self.top && !parts.last().is_some_and(|last| last.is_cut) {
+                let context = Context { room: wanted.saturating_sub(spent), ..self.context(level) };
+                let siblings = side(self.siblings(level)).to_vec();
+                let has_own_text = self.conversation_level.is_some_and(|found| found < level);
+                let gathered = self.read_level(level, siblings, context, has_own_text);
+                spent += gathered.tokens();
+                parts.push(gathered);
+            }
+        }
+        Gathered::join(parts, false)
+    }
+
+    /// `has_own_text` says that the child which holds the field has given text too.
+    fn read_level(&mut self, level: usize, siblings: Vec<NodeId>, context: Context, has_own_text: bool) -> Gathered {
+        let mut parts = Vec::new();
+        let (mut spent, mut filled, mut barren, mut is_cut) = (0, 0, 0, false);
+        for id in siblings {
+            is_cut |=
+                spent >= context.room || filled >= self.walk.most_children(context) || self.walk.reader.is_spent();
+            if is_cut || (barren >= MOST_BARREN_CHILDREN && !context.is_backward) {
+                break;
+            }
+            barren += 1;
+            let Some(node) = self.walk.node(id, context) else { continue };
+            if node.is("AXSplitter") && self.conversation_level.is_some() && !self.is_placed(&node) {
+                self.top = level;
+                break;
+            }
+            let Some(part) = self.read_sibling(id, &node, Context { room: context.room - spent, ..context }) else {
+                continue;
+            };
+            if part.signs.composer && has_own_text && part.tokens() >= LEAST_CONVERSATION_TOKENS {
+                // Each post of a feed has a comment box of its own.
+                self.top = level - 1;
+                parts.clear();
+                break;
+            }
+            if self.is_other_conversations(level, &node, &part) {
+                continue;
+            }
+            if self.conversation_level.is_none() && self.is_conversation(level, &node, &part) {
+                self.conversation_level = Some(level);
+            }
+            if part.tokens() > 0 {
+                (spent, filled, barren) = (spent + part.tokens(), filled + 1, 0);
+            }
+            is_cut = part.is_cut;
+            parts.push(part);
+        }
+        let mut gathered = Gathered::join(parts, context.is_backward);
+        piece::settle(&mut gathered.pieces);
+        Gathered { is_cut, ..gathered }
+    }
+
+    fn read_sibling(&mut self, id: NodeId, node: &Node, context: Context) -> Option<Gathered> {
+        let layout = self.walk.layout;
+        match node.area().zip(context.column) {
+            Some((frame, _)) if layout.is_next_to_field(frame, context.parent_frame) => {
+                let mut part = self.walk.gather(id, context);
+                part.pieces.retain(|piece| piece.is_settled() && piece.text.contains(char::is_alphabetic));
+                let text = lines::join(&part.pieces, false);
+                part.pieces.truncate(1);
+                for piece in &mut part.pieces {
+                    piece.set_text(&format!("next to the field: {}", text.trim_matches(['[', ']'])));
+                    piece.kind = Kind::Label;
+                }
+                Some(part)
+            }
+            Some((frame, column)) if layout.is_beside(frame, column) => None,
+            _ => Some(self.walk.gather(id, context)),
+        }
+    }
+
+    fn is_conversation(&self, level: usize, node: &Node, part: &Gathered) -> bool {
+        let is_in_form = self.path[level..].iter().any(|step| step.node.is("AXLandmarkForm"));
+        let texts = part.pieces.iter().filter(|piece| piece.is_settled()).count();
+        let is_list = node.is_any(LISTS) || part.signs.article;
+        part.signs.log
+            || node.is("AXScrollArea")
+            || (is_list && texts > 0)
+            || (part.tokens() >= LEAST_CONVERSATION_TOKENS && texts > 1 && (!is_in_form || part.signs.listing))
+    }
+
+    /// Where frames cannot tell, a list beyond the conversation is taken for the list of other conversations.
+    fn is_other_conversations(&self, level: usize, node: &Node, part: &Gathered) -> bool {
+        let signs = part.signs;
+        let is_title =
+            |piece: &Piece| piece.within.heading_level.is_some_and(|level| level <= 2) && piece.word_count() >= 3;
+        if signs.log || signs.article || part.pieces.iter().any(is_title) {
+            return false;
+        }
+        let is_further_out = self.conversation_level.is_some_and(|found| found < level);
+        if self.is_placed(node) {
+            // An inbox can also stand above the open mail.
+            return is_further_out && signs.table;
+        }
+        let is_all_short = part.pieces.len() >= 3 && part.pieces.iter().all(|piece| piece.word_count() <= 12);
+        (signs.search_field && (signs.listing || is_further_out))
+            || (self.conversation_level.is_some() && signs.listing)
+            || (is_further_out && is_all_short)
+    }
+
+    fn is_placed(&self, node: &Node) -> bool {
+        node.area().is_some() && self.walk.layout.field.is_some()
+    }
+
+    /// The children of the ancestor at `level` before and after the one that holds the field.
+    fn siblings(&self, level: usize) -> (&[NodeId], &[NodeId]) {
+        let children = &self.path[level].node.children;
+        match children.iter().position(|id| *id == self.path[level - 1].id) {
+            Some(at) => (&children[..at], &children[at + 1..]),
+            None => (children, &[]),
+        }
+    }
+
+    fn context(&self, level: usize) -> Context {
+        let Step { id, node } = &self.path[level];
+        let layout = self.walk.layout;
+        Context {
+            is_web: self.path[level..].iter().any(|step| step.node.is(WEB_AREA_ROLE)),
+            column: layout.column(&self.path[level.saturating_sub(1)].node),
+            parent_frame: node.area(),
+            within: Within { block: *id, ..Within::default() },
+            ..Context::default()
+        }
+    }
+}
