@@ -46,7 +46,7 @@ impl Clients {
 
 fn build(route: Route) -> Result<Client, Failure> {
     // This fails only when a provider of cryptography is installed already.
-    #[allow(deprecated, reason = "the other provider needs a C build system")]
+    #[allow(deprecated, reason = "the provider that replaces ring is far larger to build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
     let builder = Client::builder()

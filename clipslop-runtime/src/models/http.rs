@@ -4,7 +4,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use clipslop_core::model::{Failure, ModelRequest, Usage};
-use clipslop_core::provider::{Provider, ProviderKind};
+use clipslop_core::provider::{Locality, Provider, ProviderKind};
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Method, Response};
 use serde_json::Value;
@@ -47,6 +47,9 @@ pub async fn call(
     });
     let found = if provider.needs_key() {
         Some(Ok(lookup.as_mut().await.map_err(Failure::MissingKey)?))
+    } else if server.endpoint.scheme() == "https" && provider.locality() == Locality::Cloud {
+        // A hosted service all but surely wants its key, and not every one says so with a 401.
+        Some(lookup.as_mut().await)
     } else {
         timeout(KEYCHAIN_HEAD_START, &mut lookup).await.ok()
     };
