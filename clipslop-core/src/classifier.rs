@@ -13,9 +13,10 @@ use clauses::Break;
 use reading::{LIKELY, POSSIBLE, Reading, SURE};
 use words::Role;
 
-/// Up to this many tokens, a text that shows no sign of a reader may be a note in words that we lack.
-const SHORT_TOKENS: usize = 10;
-const SHORT_TOKENS_IN_UNKNOWN_LANGUAGE: usize = 20;
+/// Up to this length, a text that shows no sign of a reader may be a note in words that we lack.
+const SHORT_WORDS: usize = 5;
+/// The same for an unknown language, which may have no spaces to count words by.
+const SHORT_TOKENS: usize = 16;
 /// A note that carries this many words to pass on is mixed.
 const CONTENT_WORDS: usize = 5;
 
@@ -111,7 +112,7 @@ fn note_at(readings: &[Reading], index: usize) -> Option<Evidence> {
             note.cap(true, if is_likely { LIKELY } else { POSSIBLE }, "buried");
         }
     }
-    note.cap(clause.is_foreign, LIKELY, "unknown-words");
+    note.cap(!is_known_language(std::slice::from_ref(clause)), LIKELY, "unknown-words");
     Some(note)
 }
 
@@ -186,11 +187,16 @@ fn may_be_note(clause: &Reading) -> bool {
     has_note_words && clause.length <= 10 && !clause.roles.any(&[Role::Reader, Role::Me, Role::Social])
 }
 
+/// Languages share short words by chance, so a stray one proves nothing.
+fn is_known_language(readings: &[Reading]) -> bool {
+    let known: usize = readings.iter().map(|clause| clause.known).sum();
+    known * 4 >= readings.iter().map(|clause| clause.length).sum()
+}
+
 fn without_note(text: &str, readings: &[Reading]) -> Classification {
-    let known: usize = readings.iter().filter(|clause| !clause.is_foreign).map(|clause| clause.length).sum();
     let length: usize = readings.iter().map(|clause| clause.length).sum();
-    let is_known_language = known * 2 > length;
-    let short = if is_known_language { SHORT_TOKENS } else { SHORT_TOKENS_IN_UNKNOWN_LANGUAGE };
+    let is_known_language = is_known_language(readings);
+    let is_long = estimate_tokens(text.trim()) > SHORT_TOKENS || (is_known_language && length > SHORT_WORDS);
     let (rival, signal) = if readings.iter().filter(|clause| clause.after == Break::Plus).count() > 1 {
         (Some(Mixed), "plus-list")
     } else if !text.contains(char::is_alphabetic) {
@@ -198,9 +204,9 @@ fn without_note(text: &str, readings: &[Reading]) -> Classification {
     } else if let Some(edge) = [readings.first(), readings.last()].into_iter().flatten().find(|edge| may_be_note(edge))
     {
         (Some(if edge.length == length { Instruction } else { Mixed }), "note-words")
-    } else if readings.iter().any(|clause| clause.speaks_to_reader && !clause.is_foreign) {
+    } else if is_known_language && readings.iter().any(|clause| clause.speaks_to_reader) {
         (None, "speaks-to-reader")
-    } else if estimate_tokens(text.trim()) > short {
+    } else if is_long {
         (None, "prose")
     } else {
         (Some(Instruction), if is_known_language { "short" } else { "unknown-words" })

@@ -124,6 +124,8 @@ fn orders_meant_for_a_person_are_not_run_unasked() {
         "Translate the contract by Friday and send it to legal",
         "I want to apologize for yesterday",
         "Переведи мне 500 рублей",
+        "Please confirm that the payment arrived",
+        "Would you be able to provide a short letter?",
     ]);
 }
 
@@ -164,15 +166,15 @@ fn line_ends_a_bom_curly_quotes_and_decomposed_letters_change_nothing() {
 #[test]
 fn every_language_can_give_an_order() {
     for (code, _) in lexicon::entries("classifier.letters") {
-        let first = |section| lexicon::entries(section).find(|(language, _)| *language == code).unwrap().1;
-        check(Instruction, &[&format!("{} {}", first("classifier.edit"), first("classifier.this"))]);
+        let first = |role| lexicon::rows("classifier.words").find(|row| (row.0, row.1) == (code, role)).unwrap().2;
+        check(Instruction, &[&format!("{} {}", first("edit"), first("this"))]);
     }
 }
 
 fn word_salad() -> impl Strategy<Value = String> {
-    let sections = ["edit", "act", "tell", "change", "final", "style", "that", "reader", "lead", "statement"];
-    let words = sections.into_iter().flat_map(|name| lexicon::entries(&format!("classifier.{name}")));
-    let word = prop::sample::select(words.map(|(_, word)| word).collect::<Vec<_>>());
+    let roles = ["edit", "act", "tell", "change", "final", "style", "that", "reader", "lead", "statement"];
+    let words = lexicon::rows("classifier.words").filter(|(_, role, _)| roles.contains(role));
+    let word = prop::sample::select(words.map(|(.., word)| word).collect::<Vec<_>>());
     let gap = prop::sample::select(vec![" ", " ", " ", ", ", ": ", "? ", "\n", " + ", " [", "\" ", " \""]);
     prop::collection::vec((word, gap), 0..12)
         .prop_map(|parts| parts.into_iter().flat_map(|(word, gap)| [word, gap]).collect())

@@ -51,7 +51,7 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
         evidence = Evidence { score: LIKELY, signals: vec!["run-on-note"] };
         continues_note = true;
     }
-    let (length, listed) = (words_in(tokens, |_| true), words_in(tokens, |token| token.is_listed));
+    let length = words_in(tokens, |token| !token.is_number);
     let has_foreign_word = tokens.iter().any(|token| token.is_foreign && !token.is_capitalized);
     Reading {
         after: clause.after,
@@ -72,7 +72,7 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
             || (roles.has(Change) && roles.has(This)),
         is_all_note_words: tokens.iter().all(is_note_word),
         speaks_to_reader: roles.any(PROSE),
-        is_foreign: has_foreign_word || listed * 4 < length,
+        known: if has_foreign_word { 0 } else { words_in(tokens, |token| !token.roles.is_empty()) },
         evidence,
     }
 }
@@ -82,8 +82,10 @@ pub struct Reading {
     pub after: Break,
     pub roles: Roles,
     pub evidence: Evidence,
-    /// In words.
+    /// In words, numbers aside.
     pub length: usize,
+    /// How many of them we know, by entry or by ending.
+    pub known: usize,
     /// The weight, in words, of what an order passes on to the reader.
     pub content: usize,
     pub has_verb: bool,
@@ -95,8 +97,6 @@ pub struct Reading {
     pub is_about_wording: bool,
     pub is_all_note_words: bool,
     pub speaks_to_reader: bool,
-    /// Whether the clause may be in a language that we have no words for.
-    pub is_foreign: bool,
 }
 
 /// Where the verb is, if the clause gives an order.
@@ -148,7 +148,7 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     evidence.add(roles.has(This), 1, "points-at-text");
     evidence.add(roles.has(Them) && (speaks || objects.has(Text)), 2, "third-person");
     let reports = speaks && content.first().is_some_and(|first| first.roles.any(&[That, Writer]));
-    let is_plain_report = content_roles.has(That) || end == verb + 1;
+    let is_plain_report = (content_roles.has(That) && unlisted_in(head) == 0) || end == verb + 1;
     evidence.add(reports, if is_plain_report { 2 } else { 1 }, "reported-speech");
     evidence.add(kind == Change && tokens.iter().filter(|token| !token.roles.has(Lead)).count() == 1, 1, "bare-verb");
     // "Expand the sidebar", "Decline in sales was seasonal": nothing but the verb speaks of writing.

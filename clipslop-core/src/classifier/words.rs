@@ -1,9 +1,7 @@
-//! Gives each word its roles, from the `classifier.*` sections of the language files.
+//! Gives each word its roles, from the `classifier.words` section of the language files.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
-
-use strum::VariantArray;
 
 use super::clauses::{Break, Clause, is_in_word};
 use crate::lexicon::{self, fold};
@@ -19,7 +17,8 @@ pub fn tag(clauses: &[Clause]) -> Vec<Tagged> {
             // The rest of the text settles a near thing, such as a name that is a word somewhere else.
             let support = (**overall - version.known_letters).min(24) / 4;
             let is_spelled_right = version.tokens.iter().all(|token| !token.is_foreign);
-            (version.known_letters > 0, version.known_letters + support, **overall, is_spelled_right)
+            let has_roles = !Roles::of(&version.tokens).is_empty();
+            (version.known_letters > 0, version.known_letters + support, **overall, is_spelled_right, has_roles)
         });
         let tokens = best.map(|(version, _)| version.tokens).unwrap_or_default();
         // Many languages put a comma before a subordinate clause, which still belongs to its verb.
@@ -32,8 +31,8 @@ pub fn tag(clauses: &[Clause]) -> Vec<Tagged> {
     tagged
 }
 
-/// What a word does in a clause. Each role is the section `classifier.<role>`; `docs/classifier.md` describes them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, VariantArray)]
+/// What a word does in a clause. Each role heads rows of `[classifier.words]`; `docs/classifier.md` describes them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum Role {
     Edit,
@@ -223,14 +222,12 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let alphabets: Vec<_> = lexicon::entries("classifier.letters").collect();
     let mut shelves: BTreeMap<char, Shelf> = BTreeMap::new();
     let mut initial = String::new();
-    for role in Role::VARIANTS {
-        for (code, spelled) in lexicon::entries(&format!("classifier.{role}")) {
-            initial.clear();
-            lexicon::fold_into(&mut initial, &spelled[..spelled.ceil_char_boundary(1)]);
-            let language = alphabets.iter().position(|(known, _)| *known == code);
-            if let (Some(language), Some(initial)) = (language, initial.chars().next()) {
-                shelves.entry(initial).or_default().spelled.push((language, *role, spelled));
-            }
+    for (code, role, spelled) in lexicon::rows("classifier.words") {
+        initial.clear();
+        lexicon::fold_into(&mut initial, &spelled[..spelled.ceil_char_boundary(1)]);
+        let language = alphabets.iter().position(|(known, _)| *known == code);
+        if let (Some(language), Ok(role), Some(initial)) = (language, role.parse(), initial.chars().next()) {
+            shelves.entry(initial).or_default().spelled.push((language, role, spelled));
         }
     }
     Index { alphabets, shelves }
