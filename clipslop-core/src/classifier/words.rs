@@ -1,6 +1,6 @@
 //! Gives each word its roles, from the `classifier.words` section of the language files.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::clauses::{Break, Clause, is_in_word};
@@ -159,7 +159,10 @@ enum Fit {
 fn matches(words: &[String], is_unaccented: bool) -> Vec<(&'static Entry, Fit)> {
     let word = &words[0];
     let mut found = Vec::new();
-    for entry in INDEX.starting_like(word) {
+    // A slip in the second letter, as in "mkae", moves the right one to third place.
+    let start = start_of(word);
+    let slipped = word.chars().nth(2).map(|third| [start[0], third]).filter(|slipped| *slipped != start);
+    for entry in [Some(start), slipped].into_iter().flatten().flat_map(|start| INDEX.shelf(start)) {
         let Some((last, leading)) = entry.words.split_last() else { continue };
         let Some(written) = words.get(leading.len()).filter(|_| words.starts_with(leading)) else { continue };
         let fit = match entry.is_stem {
@@ -177,7 +180,7 @@ fn matches(words: &[String], is_unaccented: bool) -> Vec<(&'static Entry, Fit)> 
         found.retain(|(_, fit)| *fit != Fit::Typo);
     }
     let has_ending = |entry: &&Entry| word.strip_suffix(&entry.words[0]).is_some_and(|stem| stem.chars().count() > 2);
-    found.extend(INDEX.starting_like("*").iter().filter(has_ending).map(|entry| (entry, Fit::Ending)));
+    found.extend(INDEX.shelf(ENDINGS).iter().filter(has_ending).map(|entry| (entry, Fit::Ending)));
     found
 }
 
@@ -205,7 +208,7 @@ struct Entry {
     forgives_typos: bool,
 }
 
-/// The entries that share a first letter. They are folded on first use, which keeps a cold start short.
+/// The entries that share their first two letters. They are folded on first use, which keeps a cold start short.
 #[derive(Default)]
 struct Shelf {
     spelled: Vec<(usize, Role, &'static str)>,
@@ -215,27 +218,34 @@ struct Shelf {
 struct Index {
     /// Each language's code and letters.
     alphabets: Vec<(&'static str, &'static str)>,
-    shelves: BTreeMap<char, Shelf>,
+    shelves: HashMap<[char; 2], Shelf>,
 }
+
+const ENDINGS: [char; 2] = ['*', ' '];
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let alphabets: Vec<_> = lexicon::entries("classifier.letters").collect();
-    let mut shelves: BTreeMap<char, Shelf> = BTreeMap::new();
-    let mut initial = String::new();
+    let mut shelves: HashMap<_, Shelf> = HashMap::new();
+    let mut start = String::new();
     for (code, role, spelled) in lexicon::rows("classifier.words") {
-        initial.clear();
-        lexicon::fold_into(&mut initial, &spelled[..spelled.ceil_char_boundary(1)]);
+        start.clear();
+        lexicon::fold_into(&mut start, &spelled[..spelled.ceil_char_boundary(4)]);
         let language = alphabets.iter().position(|(known, _)| *known == code);
-        if let (Some(language), Ok(role), Some(initial)) = (language, role.parse(), initial.chars().next()) {
-            shelves.entry(initial).or_default().spelled.push((language, role, spelled));
+        if let (Some(language), Ok(role)) = (language, role.parse()) {
+            shelves.entry(start_of(&start)).or_default().spelled.push((language, role, spelled));
         }
     }
     Index { alphabets, shelves }
 });
 
+fn start_of(folded: &str) -> [char; 2] {
+    let mut letters = folded.chars().take_while(|letter| is_in_word(*letter));
+    if folded.starts_with('*') { ENDINGS } else { [(); 2].map(|()| letters.next().unwrap_or(' ')) }
+}
+
 impl Index {
-    fn starting_like(&self, word: &str) -> &[Entry] {
-        let Some(shelf) = word.chars().next().and_then(|initial| self.shelves.get(&initial)) else { return &[] };
+    fn shelf(&self, start: [char; 2]) -> &[Entry] {
+        let Some(shelf) = self.shelves.get(&start) else { return &[] };
         let entry = |&(language, role, spelled): &(usize, Role, &str)| Entry {
             language,
             role,
