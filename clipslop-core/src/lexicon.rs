@@ -3,6 +3,11 @@
 //! A file has `[section]` headers and `#` comment lines. Under a header stand comma-separated entries, or rows of the
 //! form `value: entry, entry`. Entries are spelled naturally, so [`fold`] both sides before comparing.
 
+mod phrases;
+mod tokens;
+
+pub(crate) use phrases::{Phrases, phrases};
+pub(crate) use tokens::{Gap, Kind, Tokens};
 use unicode_normalization::char::decompose_compatible;
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));

@@ -1,0 +1,201 @@
+//! Whether the draft is in the language it should be in. When unsure, it is.
+
+use std::sync::LazyLock;
+
+use lingua::{IsoCode639_1, Language, LanguageDetector, LanguageDetectorBuilder};
+
+use super::prose::{Sentence, sentences};
+use super::request::Request;
+use super::{Check, Evidence, Warning};
+use crate::lexicon::Tokens;
+
+/// In letters. `Merci!` and `OK, thanks` are at home in any conversation.
+const SHORTEST_JUDGED: usize = 14;
+/// Shorter sentences are judged together with the next, because a few letters fit many languages.
+const SHORTEST_ALONE: usize = 24;
+/// A language with this share of the conversation is one of its languages.
+const CONVERSATION_SHARE: f64 = 0.2;
+/// A draft is held when this share of it is foreign.
+const FOREIGN_SHARE: f64 = 0.4;
+/// How many times likelier than every expected language another must be, for a sentence to be foreign.
+const FOREIGN_ODDS: f64 = 4.0;
+/// Of each part of the conversation, only this much next to the field tells the language to answer in.
+const NEAREST_BYTES: usize = 1500;
+/// Letters of languages that the detector may lack, which it would take for one of its own at random.
+const UNFAMILIAR_LETTERS: &str = "čřěůğşıőűșțđðþāēīūėįųơưạảђјљњћџўқғң";
+
+static DETECTOR: LazyLock<LanguageDetector> = LazyLock::new(|| LanguageDetectorBuilder::from_all_languages().build());
+
+pub fn check(draft: &Tokens, evidence: &Evidence, fixed: Option<&str>) -> Option<Warning> {
+    let written = sentences(draft);
+    if weight(&written) < SHORTEST_JUDGED {
+        return None;
+    }
+    let evident = evident_languages(&written, 1.0 - FOREIGN_SHARE);
+    let hint = Request::read(evidence.hint);
+    let (mut expected, reason) = match fixed {
+        _ if !hint.demanded.is_empty() => (known(hint.demanded.iter().copied())?, "you asked for"),
+        Some(code) => (known([code])?, "this workflow writes"),
+        None if hint.translates && hint.mentioned.is_empty() => return None,
+        None => (context_languages(evidence, &evident, &written)?, "the conversation is in"),
+    };
+    let wanted = name(*expected.first()?);
+    if evident.iter().any(|language| expected.contains(language)) {
+        return None;
+    }
+    expected.extend(known(also_allowed(&hint, evidence)?)?);
+    let found = name(foreign_language(written, &expected)?);
+    Some(Warning { check: Check::Language, message: format!("The draft is in {found}, but {reason} {wanted}.") })
+}
+
+/// Loads the detector's models, so that the first verdict does not wait for them.
+pub fn warm_up() {
+    for sample in ["a short line of plain words", "просто короткая строка"] {
+        DETECTOR.compute_language_confidence_values(sample);
+    }
+}
+
+/// The English name of a language code such as `fi`, `no` or `pt-BR`.
+pub fn language_name(code: &str) -> Option<&'static str> {
+    const NAMES: &str = "ar Arabic,bg Bulgarian,ca Catalan,cs Czech,da Danish,de German,el Greek,en English,\
+        es Spanish,et Estonian,fa Persian,fi Finnish,fr French,he Hebrew,hi Hindi,hr Croatian,hu Hungarian,\
+        id Indonesian,is Icelandic,it Italian,ja Japanese,ko Korean,lt Lithuanian,lv Latvian,nb Norwegian,nl Dutch,\
+        nn Norwegian Nynorsk,pl Polish,pt Portuguese,ro Romanian,ru Russian,sk Slovak,sl Slovenian,sr Serbian,\
+        sv Swedish,th Thai,tr Turkish,uk Ukrainian,vi Vietnamese,zh Chinese";
+    let code = primary_code(code);
+    NAMES.split(',').filter_map(|row| row.split_once(' ')).find(|(known, _)| *known == code).map(|(_, name)| name)
+}
+
+fn primary_code(code: &str) -> String {
+    let primary = code.trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+    if primary == "no" { "nb".to_owned() } else { primary }
+}
+
+fn name(language: Language) -> String {
+    language_name(&language.iso_code_639_1().to_string()).map_or_else(|| language.to_string(), str::to_owned)
+}
+
+/// None if the detector lacks any of them.
+fn known<'a>(codes: impl IntoIterator<Item = &'a str>) -> Option<Vec<Language>> {
+    let language = |code| Some(Language::from_iso_code_639_1(&primary_code(code).parse::<IsoCode639_1>().ok()?));
+    codes.into_iter().map(language).collect()
+}
+
+/// Languages that a hint, a selected instruction or a translating workflow names. None stands for any language.
+fn also_allowed(hint: &Request, evidence: &Evidence) -> Option<Vec<&'static str>> {
+    let mut codes = hint.mentioned.clone();
+    if hint.demanded.is_empty() {
+        // Only the person's own selection can instruct.
+        let own = Request::read(if evidence.own_text.contains(evidence.selection) { evidence.selection } else { "" });
+        if own.translates && own.named().next().is_none() {
+            return None;
+        }
+        codes.extend(own.named());
+        let standing = evidence.trusted.iter().flat_map(|text| text.lines()).map(Request::read);
+        codes.extend(standing.filter(|request| request.translates).flat_map(|request| request.demanded));
+    }
+    Some(codes)
+}
+
+/// The languages of the conversation and of the person's own text, the main one first. None if they cannot be told.
+fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sentence]) -> Option<Vec<Language>> {
+    let read = |text: &str| sentences(&Tokens::new(text));
+    let nearest = evidence.conversation.iter().enumerate().map(|(position, text)| match position {
+        0 => &text[text.ceil_char_boundary(text.len().saturating_sub(NEAREST_BYTES))..],
+        _ => &text[..text.floor_char_boundary(NEAREST_BYTES)],
+    });
+    let conversation: Vec<Sentence> = nearest.flat_map(read).collect();
+    let own =
+        [evidence.own_text, evidence.selection].map(|text| read(&text[..text.floor_char_boundary(NEAREST_BYTES)]));
+    let [own_text, selection] = own;
+    let references = [conversation, own_text, selection];
+    // Most drafts are settled here, by telltale words, and never load the detector.
+    let is_shared =
+        |part: &Vec<Sentence>| evident_languages(part, CONVERSATION_SHARE).iter().any(|one| evident.contains(one));
+    if references.iter().any(is_shared) {
+        return Some(evident.to_vec());
+    }
+    let is_unfamiliar =
+        |part: &[Sentence]| part.iter().any(|one| one.words.contains(|letter| UNFAMILIAR_LETTERS.contains(letter)));
+    if is_unfamiliar(written) && references.iter().any(|part| is_unfamiliar(part)) {
+        return None;
+    }
+    let is_enough = references.iter().any(|part| weight(part) >= SHORTEST_JUDGED);
+    is_enough.then(|| references.into_iter().flat_map(main_languages).collect())
+}
+
+fn weight(sentences: &[Sentence]) -> usize {
+    sentences.iter().map(|sentence| sentence.weight).sum()
+}
+
+fn evident_languages(sentences: &[Sentence], share: f64) -> Vec<Language> {
+    let votes = sentences.iter().filter_map(|sentence| Some((*known(sentence.evident)?.first()?, sentence.weight)));
+    with_share(votes, weight(sentences) as f64 * share)
+}
+
+/// A sentence votes for each language that it could well be in, so a vague reference allows more.
+fn main_languages(mut sentences: Vec<Sentence>) -> Vec<Language> {
+    // Short lines are mostly names and the app's own labels, so they count only where there is little else.
+    if sentences.iter().any(|sentence| sentence.weight >= SHORTEST_ALONE) {
+        sentences.retain(|sentence| sentence.weight >= SHORTEST_JUDGED || sentence.evident.is_some());
+    }
+    let least = weight(&sentences) as f64 * CONVERSATION_SHARE;
+    let votes = merged(sentences).into_iter().flat_map(|sentence| {
+        let scores = scores(&sentence);
+        let best = scores.first().map_or(0.0, |(_, score)| *score);
+        let likely = scores.into_iter().take_while(move |(_, score)| *score > best * 0.6);
+        likely.map(move |(language, _)| (language, sentence.weight))
+    });
+    with_share(votes, least)
+}
+
+/// The language that the foreign part of a draft is in, if that part is large.
+fn foreign_language(written: Vec<Sentence>, expected: &[Language]) -> Option<Language> {
+    let least = weight(&written) as f64 * FOREIGN_SHARE;
+    let foreign = merged(written).into_iter().filter_map(|sentence| {
+        let scores = scores(&sentence);
+        let (language, best) = *scores.first()?;
+        let fitting = scores.iter().find(|(language, _)| expected.contains(language)).map_or(0.0, |(_, score)| *score);
+        (best > fitting * FOREIGN_ODDS).then_some((language, sentence.weight))
+    });
+    let foreign: Vec<(Language, usize)> = foreign.collect();
+    let total: usize = foreign.iter().map(|(_, weight)| weight).sum();
+    with_share(foreign.into_iter(), 0.0).first().copied().filter(|_| total as f64 >= least && total >= SHORTEST_JUDGED)
+}
+
+/// The likeliest language first.
+fn scores(sentence: &Sentence) -> Vec<(Language, f64)> {
+    match known(sentence.evident).as_deref() {
+        Some([language]) => vec![(*language, 1.0)],
+        _ => DETECTOR.compute_language_confidence_values(&sentence.words),
+    }
+}
+
+fn merged(sentences: Vec<Sentence>) -> Vec<Sentence> {
+    let is_short = |sentence: &Sentence| sentence.weight < SHORTEST_ALONE && sentence.evident.is_none();
+    let mut groups: Vec<Sentence> = Vec::new();
+    for sentence in sentences {
+        match groups.last_mut() {
+            Some(last) if is_short(last) || is_short(&sentence) => {
+                last.words += &sentence.words;
+                last.weight += sentence.weight;
+                last.evident = last.evident.or(sentence.evident);
+            }
+            _ => groups.push(sentence),
+        }
+    }
+    groups
+}
+
+/// The languages whose votes weigh at least `least`, heaviest first.
+fn with_share(votes: impl Iterator<Item = (Language, usize)>, least: f64) -> Vec<Language> {
+    let mut totals: Vec<(Language, usize)> = Vec::new();
+    for (language, weight) in votes {
+        match totals.iter_mut().find(|(counted, _)| *counted == language) {
+            Some((_, total)) => *total += weight,
+            None => totals.push((language, weight)),
+        }
+    }
+    totals.sort_by_key(|(_, total)| usize::MAX - total);
+    totals.into_iter().filter(|(_, total)| *total as f64 >= least).map(|(language, _)| language).collect()
+}
