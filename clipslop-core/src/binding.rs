@@ -8,6 +8,7 @@ use crate::provider::roles::Binding;
 use crate::provider::{DEFAULT_BUILTIN_MODEL, Id, Locality, Provider};
 use crate::refusal::Refusal;
 use crate::snapshot::Snapshot;
+use crate::surface::Listed;
 
 /// What the host knows about built-in models.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,9 +43,24 @@ pub fn clear_preferring(
     availability: &Availability,
 ) -> Result<Cleared, Refusal> {
     may_read(home, snapshot)?;
+    resolve(home, role, preferred, home.config.no_cloud.find(snapshot), availability)
+}
+
+/// What [`clear`] gives wherever `no_cloud` applies.
+pub fn clear_for_no_cloud(home: &Home, role: Role, availability: &Availability) -> Option<Cleared> {
+    resolve(home, role, None, Some(Listed::default()), availability).ok()
+}
+
+fn resolve(
+    home: &Home,
+    role: Role,
+    preferred: Option<Id>,
+    no_cloud: Option<Listed>,
+    availability: &Availability,
+) -> Result<Cleared, Refusal> {
     let binding = binding_of(home, role);
     let fault = home.privacy_fault().map(|problem| Refusal::BrokenFile(problem.clone()));
-    let listed = home.config.no_cloud.find(snapshot).map(|listed| Refusal::NoCloud(listed, binding.min_cost_class));
+    let listed = no_cloud.map(|listed| Refusal::NoCloud(listed, binding.min_cost_class));
     let barred = fault.or(listed);
     let mut cleared = Cleared {
         role,
@@ -111,10 +127,6 @@ pub fn may_read(home: &Home, snapshot: &Snapshot) -> Result<(), Refusal> {
 impl Cleared {
     pub fn provider(&self) -> &Provider {
         &self.candidates[0].provider
-    }
-
-    pub fn timeout(&self) -> Option<Duration> {
-        self.timeout
     }
 
     pub fn request(&self, prompt: Prompt, deadline: Option<Duration>, expected_tokens: usize) -> ModelRequest {

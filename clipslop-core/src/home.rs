@@ -3,13 +3,24 @@
 use std::collections::BTreeMap;
 
 use crate::config::{self, Config};
+use crate::constraints::Constraints;
+use crate::pinned::{self, Pinned};
 use crate::problem::{Problem, Report, Unreadable};
 use crate::provider::roles::{self, Roles};
 use crate::provider::{self, Provider};
+use crate::seeds;
+use crate::text::{normalize_lines, without_comments};
+use crate::workflow::Catalog;
 
 pub const CONFIG: &str = "config.yaml";
 pub const PROVIDERS: &str = "providers.yaml";
 pub const ROLES: &str = "roles.yaml";
+pub const SYSTEM_PROMPT: &str = "system-prompt.md";
+pub const WORKFLOWS: &str = "workflows";
+
+/// Every file that is read, the cards aside.
+pub const FIXED_FILES: [&str; 8] =
+    [CONFIG, PROVIDERS, ROLES, SYSTEM_PROMPT, pinned::IDENTITY, pinned::STYLE, pinned::CONSTRAINTS, pinned::ALIASES];
 
 /// Each file's text by its path within the home, written with `/`.
 pub type Files = BTreeMap<String, Result<String, Unreadable>>;
@@ -19,6 +30,10 @@ pub struct Home {
     pub config: Config,
     pub providers: Vec<Provider>,
     pub roles: Roles,
+    pub system_prompt: String,
+    pub pinned: Pinned,
+    pub constraints: Constraints,
+    pub catalog: Catalog,
     pub problems: Vec<Problem>,
     may_hide_never_read: bool,
 }
@@ -39,7 +54,25 @@ impl Home {
         };
         let providers = parse_file(files, PROVIDERS, &mut problems, provider::file::parse);
         let roles = parse_file(files, ROLES, &mut problems, |text, report| roles::parse(text, &providers, report));
-        Self { config, providers, roles, problems, may_hide_never_read }
+        let mut read_prose = |path| parse_file(files, path, &mut problems, |text, _| pinned::written_part(text));
+        let [identity, style, aliases] = [pinned::IDENTITY, pinned::STYLE, pinned::ALIASES].map(&mut read_prose);
+        let (rules_text, constraints) = parse_file(files, pinned::CONSTRAINTS, &mut problems, |text, report| {
+            (pinned::written_part(text), Constraints::parse(text, report))
+        });
+        let system_prompt = parse_file(files, SYSTEM_PROMPT, &mut problems, |text, _| {
+            let own = without_comments(&normalize_lines(text));
+            if own.trim().is_empty() { seeds::SYSTEM_PROMPT } else { &own }.trim().to_owned()
+        });
+        let cards = files.iter().filter(|(path, _)| is_card(path)).map(|(path, file)| (path.as_str(), file));
+        let catalog = Catalog::load(cards, &mut problems);
+        let pinned = Pinned { identity, style, constraints: rules_text, aliases };
+        Self { config, providers, roles, system_prompt, pinned, constraints, catalog, problems, may_hide_never_read }
+    }
+
+    /// The seeds that `files` lacks. A card that the person has moved or renamed is not one of them.
+    pub fn missing_seeds(&self, files: &Files) -> Vec<(&'static str, &'static str)> {
+        let cards = seeds::CARDS.iter().filter(|(path, _)| self.catalog.claimant(seeds::card_id(path)).is_none());
+        seeds::FILES.iter().chain(cards).filter(|(path, _)| !files.contains_key(*path)).copied().collect()
     }
 
     /// The first error that could be hiding a `no_cloud` entry or a binding.
@@ -53,6 +86,15 @@ impl Home {
     }
 }
 
+/// Whether the file at this path is a workflow card.
+pub fn is_card(path: &str) -> bool {
+    let inside = path.strip_prefix(WORKFLOWS).and_then(|rest| rest.strip_prefix('/'));
+    inside.is_some_and(|inside| {
+        inside.to_ascii_lowercase().ends_with(".md")
+            && !inside.split('/').any(|name| name.starts_with('.') || name == "_folder.md")
+    })
+}
+
 fn parse_file<T>(
     files: &Files,
     path: &str,
@@ -60,14 +102,7 @@ fn parse_file<T>(
     parse: impl FnOnce(&str, &mut Report) -> T,
 ) -> T {
     let mut report = Report::new(path);
-    let text = match files.get(path) {
-        Some(Ok(text)) => text.as_str(),
-        Some(Err(unreadable)) => {
-            report.error(unreadable.line, &unreadable.cause);
-            ""
-        }
-        None => "",
-    };
+    let text = files.get(path).and_then(|file| report.text_of(file)).unwrap_or_default();
     let parsed = parse(text, &mut report);
     problems.extend(report.finish());
     parsed

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::provider::Provider;
+use crate::text::one_line;
 
 vocabulary! {
     /// A job that a provider is bound to.
@@ -148,6 +149,11 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The failure as one line that names the provider.
+    pub fn blame(&self, provider_name: &str) -> String {
+        one_line(&format!("{provider_name}: {self}"))
+    }
+
     /// What follows `error:generation:` in a trace.
     pub fn trace_kind(&self) -> String {
         match self {

@@ -66,6 +66,11 @@ impl Report {
         self.problems.push(Problem { severity, path: self.path.clone(), line: line.into(), message });
     }
 
+    /// The file's text. If it has none, the cause is reported.
+    pub fn text_of<'a>(&mut self, file: &'a Result<String, Unreadable>) -> Option<&'a str> {
+        file.as_deref().map_err(|unreadable| self.error(unreadable.line, &unreadable.cause)).ok()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }
@@ -82,6 +87,12 @@ impl Report {
 pub struct Unreadable {
     pub line: Option<usize>,
     pub cause: String,
+}
+
+impl Unreadable {
+    pub fn located(&self, path: &str) -> Problem {
+        Problem { severity: Severity::Error, path: path.to_owned(), line: self.line, message: self.cause.clone() }
+    }
 }
 
 /// The text of a UTF-8 file, or the line of its first stray byte.

@@ -1,8 +1,9 @@
 //! A model service, and what follows from its address: where the text goes and what it costs.
 
-pub mod edit;
+mod edit;
 pub mod file;
 pub mod legacy;
+pub mod manage;
 mod records;
 pub mod roles;
 

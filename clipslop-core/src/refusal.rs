@@ -10,6 +10,9 @@ pub enum Refusal {
     Secure,
     #[error("There is no text field in focus and nothing is selected.")]
     NoTarget,
+    /// Holds the steps that grant it on this system.
+    #[error("ClipSlop has no accessibility permission. {0}")]
+    NoPermission(String),
     #[error("{}, so nothing was read.", listed(.0, "never_read"))]
     NeverRead(Listed),
     #[error(
@@ -43,6 +46,7 @@ impl Refusal {
         match self {
             Self::Secure => "dead:secure",
             Self::NoTarget => "dead:no_target",
+            Self::NoPermission(_) => "dead:no_permission",
             Self::NeverRead(_) => "dead:never_read",
             Self::NoCloud(..) => "error:generation:noCloud",
             Self::BrokenFile(_) => "error:generation:brokenFile",

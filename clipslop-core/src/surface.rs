@@ -28,7 +28,7 @@ pub struct SurfaceList {
 }
 
 /// The entry that a surface falls under.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Listed {
     pub entry: String,
     /// The page's address could not be read, so it may be this site.

@@ -59,6 +59,8 @@ vocabulary! {
         Refusal = "refusal",
         /// A blank such as `[Name]`.
         UnfilledBlank = "unfilledBlank",
+        /// The draft holds a section title of the prompt.
+        PromptEcho = "promptEcho",
     }
 }
 
