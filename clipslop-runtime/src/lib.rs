@@ -2,5 +2,11 @@
 
 #[cfg(feature = "builtin")]
 pub mod builtin;
+pub mod disk;
+pub mod engine;
 pub mod keys;
+pub mod locations;
+pub mod logs;
 pub mod models;
+mod readiness;
+pub mod store;

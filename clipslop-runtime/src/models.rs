@@ -1,4 +1,4 @@
-//! Runs a model request: its attempts, its time limits and its cancellation. Each kind of provider has a module.
+//! Runs a model request: its attempts, its timeout and its cancellation. Each kind of provider has a module.
 
 mod anthropic;
 mod chat_completions;
@@ -12,7 +12,6 @@ mod locality;
 mod ollama;
 mod wire;
 
-use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +20,7 @@ use camino::Utf8PathBuf;
 use clipslop_core::model::{Answer, Failure, ModelRequest, Usage};
 use clipslop_core::provider::{Provider, ProviderKind};
 use tokio::sync::Notify;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 pub use self::claude_command::find_claude;
 use self::clients::Clients;
@@ -59,7 +58,7 @@ impl Models {
 
     /// Calls the request's provider, and its fallbacks as far as the request allows. `on_text` gets each piece of
     /// text as it comes, all of it from one model. When `cancel` resolves the call ends with what it has so far;
-    /// dropping the future stops it too.
+    /// dropping the future stops it too. Keeping the request's deadline is the caller's part.
     pub async fn call(
         &self,
         request: &ModelRequest,
@@ -67,7 +66,6 @@ impl Models {
         cancel: impl Future<Output = ()> + Send,
     ) -> Answer {
         let mut cancel = pin!(cancel);
-        let mut overdue = pin!(overdue(request.deadline()));
         let mut passed_over = Vec::new();
         let (mut attempt, mut provider) = (0, request.provider());
         loop {
@@ -77,7 +75,6 @@ impl Models {
             let failure = tokio::select! {
                 biased;
                 () = &mut cancel => Some(Failure::Cancelled),
-                failure = &mut overdue => Some(failure),
                 result = self.attempt(provider, request, &mut draft, &mut usage) => result.err(),
                 failure = stalled(&progress, patience(provider, request)) => Some(failure),
             };
@@ -122,10 +119,15 @@ impl Models {
                 self.builtin.stream(provider, request, &mut on_text, usage).await
             }
             #[cfg(not(feature = "builtin"))]
-            ProviderKind::Builtin => Err(Failure::Builtin("this build of ClipSlop has no built-in model".to_owned())),
+            ProviderKind::Builtin => Err(no_builtin_model()),
             _ => http::call(&self.clients, provider, request, draft, usage).await,
         }
     }
+}
+
+#[cfg(not(feature = "builtin"))]
+pub(crate) fn no_builtin_model() -> Failure {
+    Failure::Builtin("this build of ClipSlop has no built-in model".to_owned())
 }
 
 fn patience(provider: &Provider, request: &ModelRequest) -> Duration {
@@ -136,10 +138,4 @@ fn patience(provider: &Provider, request: &ModelRequest) -> Duration {
 async fn stalled(progress: &Notify, patience: Duration) -> Failure {
     while timeout(patience, progress.notified()).await.is_ok() {}
     Failure::Timeout(patience)
-}
-
-async fn overdue(deadline: Option<Duration>) -> Failure {
-    let Some(deadline) = deadline else { return pending().await };
-    sleep(deadline).await;
-    Failure::Deadline(deadline)
 }

@@ -47,13 +47,12 @@ async fn no_other_failure_and_no_unlisted_provider_brings_a_second_call() {
 }
 
 #[tokio::test]
-async fn silence_ends_at_the_timeout_or_the_deadline_with_the_text_so_far() {
+async fn silence_ends_at_the_timeout_with_the_text_so_far() {
     let server = Server::start([WIRE.begin("Half").stall()]);
     let seconds = Duration::from_secs;
     for (setup, failure) in [
         (Setup::of(WIRE, &server), Failure::Timeout(seconds(60))),
-        (Setup::of(WIRE, &server).timeout_seconds(300).deadline(seconds(400)), Failure::Timeout(seconds(300))),
-        (Setup::of(WIRE, &server).deadline(seconds(50)), Failure::Deadline(seconds(50))),
+        (Setup::of(WIRE, &server).timeout_seconds(300), Failure::Timeout(seconds(300))),
     ] {
         let answer = setup.call_and_skip_waits().await;
         assert_eq!((&*answer.text, answer.failure), ("Half", Some(failure)));
@@ -94,16 +93,6 @@ async fn text_and_thinking_are_progress_and_keep_alives_are_not() {
             assert_eq!(answer.failure, failure, "{piece}");
         }
     }
-}
-
-#[tokio::test]
-async fn the_deadline_spans_all_attempts() {
-    let server = Server::start([Reply::nothing().hold().hang_up()]);
-    let deadline = Duration::from_secs(50);
-    let setup = Setup::of(WIRE, &server).fallback("ollama", &server.url()).fallback("openAI", &server.url());
-    let answer = call_slowly(setup.deadline(deadline), &server, 3, Duration::from_secs(30)).await;
-    assert_eq!(kinds_passed_over(&answer), ["p0 networkError"]);
-    assert_eq!(answer.failure, Some(Failure::Deadline(deadline)));
 }
 
 #[tokio::test]

@@ -30,7 +30,6 @@ pub struct Setup {
     role_lines: String,
     no_cloud: bool,
     prompt: Option<Prompt>,
-    deadline: Option<Duration>,
 }
 
 impl Setup {
@@ -71,10 +70,6 @@ impl Setup {
         Self { no_cloud: true, ..self }
     }
 
-    pub fn deadline(self, deadline: Duration) -> Self {
-        Self { deadline: Some(deadline), ..self }
-    }
-
     pub fn prompt(self, user: &str, stable_len: usize) -> Self {
         Self { prompt: Some(Prompt { system: SYSTEM.to_owned(), user: user.to_owned(), stable_len }), ..self }
     }
@@ -91,7 +86,7 @@ impl Setup {
         let snapshot = serde_json::from_value(json!({"url": url})).unwrap();
         let usual = Prompt { system: SYSTEM.to_owned(), user: [STABLE, SCREEN].concat(), stable_len: STABLE.len() };
         let cleared = binding::clear(&home, Role::Generation, &snapshot, &Availability::default()).unwrap();
-        let request = cleared.request(self.prompt.clone().unwrap_or(usual), self.deadline, 600);
+        let request = cleared.request(self.prompt.clone().unwrap_or(usual), None, 600);
         assert_eq!(request.must_stay_local(), self.no_cloud);
         request
     }

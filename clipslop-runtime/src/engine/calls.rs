@@ -1,0 +1,63 @@
+//! The model calls in flight. Each is charged to the ledger however it ends.
+
+use std::collections::HashMap;
+
+use clipslop_core::model::ModelRequest;
+use clipslop_core::press::{Event, Ticket};
+use clipslop_core::provider::Provider;
+use clipslop_core::spend::Spend;
+use tokio::sync::mpsc::UnboundedSender;
+use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+
+use super::Message;
+use crate::logs::Logs;
+use crate::models::Models;
+
+pub(super) struct Calls {
+    models: Models,
+    logs: Logs,
+    messages: UnboundedSender<Message>,
+    tasks: JoinSet<()>,
+    /// Dropping one of these cancels its call.
+    leashes: HashMap<Ticket, oneshot::Sender<()>>,
+}
+
+impl Calls {
+    pub fn new(models: Models, logs: Logs, messages: UnboundedSender<Message>) -> Self {
+        Self { models, logs, messages, tasks: JoinSet::new(), leashes: HashMap::new() }
+    }
+
+    pub fn start(&mut self, ticket: Ticket, request: ModelRequest) {
+        while self.tasks.try_join_next().is_some() {}
+        self.leashes.retain(|_, leash| !leash.is_closed());
+        let (leash, dropped) = oneshot::channel();
+        self.leashes.insert(ticket, leash);
+        let (models, logs, messages) = (self.models.clone(), self.logs.clone(), self.messages.clone());
+        self.tasks.spawn(async move {
+            let send = |message| drop(messages.send(message));
+            let on_text = |text: &str| send(Message::Event(Event::Streamed(ticket, text.to_owned())));
+            let answer = models.call(&request, on_text, async { drop(dropped.await) }).await;
+            if let Some(Err(error)) =
+                Spend::of(&request, &answer, jiff::Timestamp::now()).map(|spend| logs.charge(&spend))
+            {
+                send(Message::LogFailed(error));
+            }
+            send(Message::Event(Event::Answered(ticket, Box::new(answer))));
+        });
+    }
+
+    pub fn cancel(&mut self, ticket: Ticket) {
+        self.leashes.remove(&ticket);
+    }
+
+    pub fn preconnect(&self, provider: Provider) {
+        let models = self.models.clone();
+        tokio::spawn(async move { models.preconnect(&provider).await });
+    }
+
+    pub async fn finish(mut self) {
+        self.leashes.clear();
+        while self.tasks.join_next().await.is_some() {}
+    }
+}
