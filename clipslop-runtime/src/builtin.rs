@@ -19,6 +19,7 @@ use tokio::sync::{Mutex, mpsc};
 
 use self::catalog::Source;
 use self::generate::{Engine, Event, Job};
+use crate::network::root_cause;
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
 /// How often a call that waits for its turn shows a sign of life.
@@ -140,9 +141,7 @@ impl Builtin {
 type Error = Box<dyn std::error::Error + Send + Sync>;
 type Fallible<T> = Result<T, Error>;
 
-/// The innermost cause, on one line: the outer ones only say that a request failed, and candle appends backtraces.
+/// One line, since candle may append a backtrace.
 fn cause(error: Error) -> String {
-    let outermost: &dyn std::error::Error = error.as_ref();
-    let innermost = std::iter::successors(Some(outermost), |error| error.source()).last().unwrap_or(outermost);
-    innermost.to_string().lines().next().unwrap_or_default().to_owned()
+    root_cause(&*error).lines().next().unwrap_or_default().to_owned()
 }

@@ -8,5 +8,6 @@ pub mod keys;
 pub mod locations;
 pub mod logs;
 pub mod models;
+mod network;
 mod readiness;
 pub mod store;

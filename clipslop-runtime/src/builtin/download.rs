@@ -13,6 +13,7 @@ use tokio::time::Instant;
 
 use super::Fallible;
 use super::catalog::Known;
+use crate::network::client_builder;
 
 const STALL_LIMIT: Duration = Duration::from_secs(60);
 const LOCK_POLL: Duration = Duration::from_millis(100);
@@ -22,10 +23,8 @@ const PARTIAL: &str = "download.partial";
 type OnProgress<'a> = &'a mut (dyn FnMut(u64, u64) + Send);
 
 pub async fn download(model: &Known, hub: &str, folder: &Utf8Path, on_progress: OnProgress<'_>) -> Fallible<()> {
-    #[allow(deprecated, reason = "the provider that replaces ring is far larger to build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = Client::builder().build()?;
-    let unredirected = Client::builder().redirect(Policy::none()).build()?;
+    let client = client_builder().build()?;
+    let unredirected = client_builder().redirect(Policy::none()).build()?;
     let mut files = Vec::new();
     for name in model.files {
         let url = format!("{}/{}/resolve/{}/{name}", hub.trim_end_matches('/'), model.repository, model.revision);

@@ -1,8 +1,6 @@
 //! The HTTP clients, built on first use, and the requests made through them. None follows a redirect, which would
 //! hand the prompt and the key to another server.
 
-use std::error::Error;
-use std::iter::successors;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -15,6 +13,7 @@ use reqwest::{Client, Method, RequestBuilder, Response, Url, redirect};
 use super::anthropic;
 use super::endpoint::endpoint;
 use crate::keys::Key;
+use crate::network::{client_builder, root_cause};
 
 /// Well under the usual timeout, so that a host that is switched off leaves time for a fallback.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -45,12 +44,8 @@ impl Clients {
 }
 
 fn build(route: Route) -> Result<Client, Failure> {
-    // This fails only when a provider of cryptography is installed already.
-    #[allow(deprecated, reason = "the provider that replaces ring is far larger to build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let loopback = [SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), SocketAddr::from((Ipv6Addr::LOCALHOST, 0))];
-    let builder = Client::builder()
-        .user_agent(concat!("clipslop/", env!("CARGO_PKG_VERSION")))
+    let builder = client_builder()
         .redirect(redirect::Policy::none())
         .connect_timeout(CONNECT_TIMEOUT)
         .resolve_to_addrs("localhost", &loopback);
@@ -106,8 +101,4 @@ pub async fn read_start(response: &mut Response, limit: usize, start: &mut Vec<u
     {
         start.extend_from_slice(&chunk);
     }
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
 }
