@@ -60,7 +60,7 @@ const PARTS_PER_TOKEN: usize = 12;
 /// Twelfths of a token: 4 Latin, 3 Cyrillic or 1.2 CJK characters make one, and so does an emoji.
 fn token_parts(character: char) -> usize {
     match u32::from(character) {
-        0..=0x024F | 0x1E00..=0x1EFF => 3,
+        0..=0x024F | 0x1E00..=0x1EFF | 0x2000..=0x206F => 3,
         _ if is_cjk(character) => 10,
         0x1_0000.. => 12,
         _ => 4,

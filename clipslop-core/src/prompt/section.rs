@@ -1,7 +1,5 @@
 //! The titled sections of a prompt, and how text is kept from passing for one.
 
-use std::borrow::Cow;
-
 use strum::VariantArray;
 
 use crate::pinned::heading_level;
@@ -93,19 +91,12 @@ fn plain_form(character: char) -> Option<char> {
     }
 }
 
-fn disarm_line(line: &str) -> Cow<'_, str> {
+fn disarm_line(line: &str) -> String {
     // Joiners stay in the text for emoji and Persian, but may not hide a mark.
-    let has_marks = line.contains('=');
-    let bare: Cow<str> = if has_marks { line.replace(['\u{200C}', '\u{200D}'], "").into() } else { line.into() };
-    let trimmed = bare.trim();
-    let line: Cow<str> =
-        if has_marks && (trimmed.starts_with("==") || trimmed.ends_with("==") || is_title_line(trimmed)) {
-            line.replace('=', "-").into()
-        } else {
-            line.into()
-        };
-    match heading_level(line.trim_start()) {
-        Some(level) => format!("·{}", &line.trim_start()[level..]).into(),
-        None => line,
-    }
+    let bare = line.replace(['\u{200C}', '\u{200D}'], "");
+    let looks_like_title = bare.trim().starts_with("==") || bare.trim().ends_with("==") || is_title_line(&bare);
+    let line = if looks_like_title { line.replace('=', "-") } else { line.to_owned() };
+    line.split_inclusive(char::is_whitespace)
+        .map(|word| if heading_level(word).is_some() { "· " } else { word })
+        .collect()
 }

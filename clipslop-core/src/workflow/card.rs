@@ -81,7 +81,7 @@ impl Card {
         let missing: Vec<&str> = REQUIRED_KEYS.into_iter().filter(is_missing).collect();
         if !missing.is_empty() {
             let example = "a card opens with `id: my.card`, `kind: workflow`, `mode: direct` and `version: 1`";
-            report.error(1, format!("`{}` is missing; {example}", missing.join("`, `")));
+            report.error(1, format!("missing `{}`; {example}", missing.join("`, `")));
         }
         if let Some((_, line)) = self.when.as_ref().filter(|_| self.summary.is_none() && !self.is_abstract) {
             report.error(*line, "a card with `when` needs a `summary` for its chip");
