@@ -5,11 +5,13 @@ mod field;
 mod fit;
 mod gather;
 mod layout;
+mod leaf;
 mod lines;
 mod outward;
 mod piece;
 mod reader;
 mod role;
+mod sieve;
 mod words;
 
 use std::time::Duration;

@@ -1,41 +1,33 @@
 //! Cuts the gathered text to its limits.
 
+use std::collections::HashSet;
+
 use super::gather::Gathered;
 use super::lines;
 use super::piece::{self, Kind, Piece};
+use crate::accessibility::NodeId;
 use crate::quote::{self, SpanKind};
 use crate::snapshot::{Field, Selection};
 use crate::text::{CUT_MARK, estimate_tokens, keep_head, keep_tail};
 
 /// What the prompt takes of the surroundings.
 pub const SLOT_TOKENS: usize = 800;
-pub const OPENING_TOKENS: usize = 250;
+pub const OPENING_TOKENS: usize = 220;
 /// A longer post is cut here, where its opening is known, and leaves the slot some room for what follows the field.
-const POST_TOKENS: usize = 720;
+pub const POST_TOKENS: usize = 720;
 
-#[derive(Default)]
-pub struct Opening {
-    pub is_post: bool,
-    /// Empty when the walk back from the field reached the top by itself.
-    pub gathered: Gathered,
+/// The text above the field in a chat. `has_sides` says that the user's own messages may stand on the right.
+pub fn chat(nearest: &[Piece], has_sides: bool, chars: usize) -> String {
+    tail(&lines::join(nearest, has_sides), 2 * SLOT_TOKENS, chars)
 }
 
-impl Opening {
-    pub fn new(gathered: Gathered) -> Self {
-        Self { is_post: true, gathered }
-    }
-}
-
-/// The text above the field. [`CUT_MARK`] has a line of its own between a post's opening and its end, and nowhere else.
-pub fn before(opening: &Opening, nearest: &Gathered, is_chat: bool, chars: usize) -> String {
-    if !opening.is_post {
-        return tail(&lines::join(&nearest.pieces, is_chat), 2 * SLOT_TOKENS, chars);
-    }
-    let first_nearest = nearest.pieces.first().map(|piece| piece.node);
-    let start = &opening.gathered.pieces;
-    let meeting = start.iter().position(|piece| Some(piece.node) == first_nearest);
-    let (start, end) = if meeting.is_some() || start.is_empty() {
-        let whole = [&start[..meeting.unwrap_or(0)], &nearest.pieces].concat();
+/// The text above the field on a post. `opening` is empty when `nearest` reaches the top by itself.
+/// [`CUT_MARK`] has a line of its own between a post's opening and its end, and nowhere else.
+pub fn post(opening: &[Piece], nearest: &[Piece], chars: usize) -> String {
+    let nearest_nodes: HashSet<NodeId> = nearest.iter().map(|piece| piece.node).collect();
+    let meeting = opening.iter().position(|piece| nearest_nodes.contains(&piece.node));
+    let (start, end) = if meeting.is_some() || opening.is_empty() {
+        let whole = [&opening[..meeting.unwrap_or(0)], nearest].concat();
         let text = lines::join(from_title(&whole), false);
         if estimate_tokens(&text) <= POST_TOKENS && text.chars().count() <= chars {
             return text;
@@ -44,7 +36,7 @@ pub fn before(opening: &Opening, nearest: &Gathered, is_chat: bool, chars: usize
         let end = text[start.len()..].trim_start().to_owned();
         (start, end)
     } else {
-        (head(&lines::join(from_title(start), false), OPENING_TOKENS, chars / 3), lines::join(&nearest.pieces, false))
+        (head(&lines::join(from_title(opening), false), OPENING_TOKENS, chars / 3), lines::join(nearest, false))
     };
     let start = format!("{start}\n{CUT_MARK}\n");
     let end = tail(&end, POST_TOKENS - estimate_tokens(&start), chars.saturating_sub(start.chars().count()));

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::layout::Layout;
 use super::piece::{self, Kind, Piece, Within};
 use super::reader::Reader;
-use super::role::{ARTICLE, LISTS, LOG, ONE_LINE_INPUTS, filled};
-use super::{is_never_read_frame, words};
+use super::role::{ARTICLE, LISTS, LOG};
+use super::{is_never_read_frame, leaf};
 use crate::accessibility::{Frame, Node, NodeId};
 use crate::config::Config;
 use crate::snapshot::{Snapshot, WEB_AREA_ROLE};
@@ -16,8 +16,6 @@ use crate::snapshot::{Snapshot, WEB_AREA_ROLE};
 const DEEPEST_NESTING: usize = 120;
 /// After this many children in a row without text, a container is taken for a palette of controls.
 pub const MOST_BARREN_CHILDREN: usize = 60;
-/// A button with a longer title wraps a message.
-const LONGEST_BUTTON_CHARS: usize = 40;
 
 pub struct Walk<'a, 'b> {
     pub reader: &'a mut Reader<'b>,
@@ -34,7 +32,7 @@ pub struct Context {
     pub is_backward: bool,
     /// Tokens still wanted.
     pub room: usize,
-    /// A subtree that runs out of room with fewer tokens than this is left out whole, so that no message lacks its start.
+    /// With less room than this, a subtree is taken whole or not at all, so that no message lacks its sender.
     pub least_part: usize,
     pub is_web: bool,
     pub is_in_scroll_area: bool,
@@ -114,78 +112,26 @@ impl Walk<'_, '_> {
         if is_beside || node.cannot_hold_conversation() || is_never_read_frame(&node, self.snapshot, self.config) {
             return Gathered::default();
         }
-        let mut gathered = self.leaf(id, &node, context).unwrap_or_else(|| self.container(id, &node, context));
-        if context.room <= gathered.tokens() && gathered.is_cut && gathered.tokens() < context.least_part {
-            gathered.pieces.clear();
+        let mut gathered = match leaf::read(id, &node, self.field, context) {
+            Some(pieces) => Gathered { pieces, ..Gathered::default() },
+            None => self.container(id, &node, context),
+        };
+        gathered.signs.composer |= node.is_composer_like(self.field);
+        gathered.signs.search_field |= node.is_search_field();
+        if gathered.is_cut && context.room < context.least_part {
+            (gathered.pieces, gathered.frame_urls) = Default::default();
         }
         gathered
     }
 
     pub fn node(&mut self, id: NodeId, context: Context) -> Option<Rc<Node>> {
-        let ends = self.most_children(context) + MOST_BARREN_CHILDREN;
+        // Far more than a walk takes, so that it never reaches the children that were not fetched.
+        let ends = 8 * self.most_children(context) + MOST_BARREN_CHILDREN;
         self.reader.node(id, context.is_in_scroll_area.then_some(ends as u64))
     }
 
     pub fn most_children(&self, context: Context) -> usize {
         if context.is_web { self.config.max_web_children_per_node } else { self.config.max_siblings_per_level }
-    }
-
-    /// The text of a node whose children, if it has any, would only repeat it.
-    fn leaf(&self, id: NodeId, node: &Node, context: Context) -> Option<Gathered> {
-        let mut gathered = Gathered::default();
-        let mut add = |text: &str, kind| gathered.pieces.push(new_piece(id, node, context, text, kind));
-        let value = filled([&node.value]).next();
-        let header = node.labels().find(|label| words::HEADERS.has(label));
-        if node.is_any(ONE_LINE_INPUTS) || node.is_any(&["AXTextArea", "AXPopUpButton", "AXMenuButton"]) {
-            let is_input = node.editable == Some(true) || node.is_any(&["AXComboBox", "AXSearchField"]);
-            let is_composer = node.editable != Some(false)
-                && node.role == self.field.role
-                && node.labels().next().is_some_and(|label| self.field.labels().next() == Some(label));
-            gathered.signs.composer = is_composer && is_input;
-            gathered.signs.search_field = is_input && node.is_search_field();
-            match (header, value) {
-                (Some(header), Some(value)) => {
-                    add(&format!("{}: {value}", header.trim_end_matches([':', ' '])), Kind::Header);
-                }
-                // On the web, a sender's name that opens a profile card has this role.
-                (None, None) if node.is("AXPopUpButton") && context.is_web => {
-                    filled([&node.title]).for_each(|title| add(title, piece::button_kind(title)));
-                }
-                // Other inputs hold searches, addresses, card numbers and unsent drafts.
-                _ if node.is_any(&["AXPopUpButton", "AXMenuButton"]) || gathered.signs.composer => {}
-                (_, None) if !is_input => return None,
-                (_, Some(value)) if !is_input || node.is("AXTextArea") => add(value, Kind::Text),
-                _ => {}
-            }
-        } else if node.is("AXListMarker") {
-            add(value.or(node.title.as_deref()).unwrap_or_default(), Kind::Marker);
-        } else if node.is("AXStaticText") {
-            let text = value.or(node.name()).or(node.value.as_deref()).unwrap_or_default();
-            if !self.field.labels().any(|label| label.trim() == text.trim()) {
-                add(text, Kind::Text);
-            }
-        } else if node.is("AXImage") {
-            // A picture without letters in its name is an emoji.
-            let kind = |name: &str| if name.contains(char::is_alphabetic) { Kind::Label } else { Kind::Text };
-            node.name().into_iter().for_each(|name| add(name, kind(name)));
-        } else if node.is("AXButton") {
-            match (filled([&node.title]).next(), node.name()) {
-                (Some(title), _) if title.chars().count() <= LONGEST_BUTTON_CHARS => {
-                    add(title, piece::button_kind(title));
-                }
-                (None, Some(name)) if node.is_too_narrow_for(name) => {}
-                (None, name) if node.children.is_empty() && name.is_none_or(is_short) => {}
-                _ => return None,
-            }
-        } else if node.children.is_empty() && node.title.as_deref() == Some("\n") {
-            add("\n", Kind::Text);
-        } else {
-            return None;
-        }
-        if gathered.pieces.first().is_some_and(|piece| piece.kind == Kind::Text) && node.editable != Some(true) {
-            put_name_first(id, node, context, &mut gathered.pieces);
-        }
-        Some(gathered)
     }
 
     fn container(&mut self, id: NodeId, node: &Node, outer: Context) -> Gathered {
@@ -199,27 +145,7 @@ impl Walk<'_, '_> {
         gathered.signs.log |= node.is(LOG);
         gathered.signs.article |= node.is(ARTICLE);
 
-        let has_text = gathered.pieces.iter().any(|piece| piece.is_settled() && piece.kind != Kind::Label);
-        if gathered.pieces.is_empty() && !gathered.is_cut {
-            let own_text = own_text(node, context);
-            gathered.pieces.extend(own_text.map(|text| new_piece(id, node, context, text, Kind::Text)));
-        } else if has_text && !node.is_inline() {
-            piece::settle(&mut gathered.pieces);
-            if !gathered.is_cut && may_name_a_message(node, outer) {
-                put_name_first(id, node, context, &mut gathered.pieces);
-            }
-        }
-        if let [only] = &mut gathered.pieces[..] {
-            if node.is("AXButton")
-                && only.kind == Kind::Text
-                && is_short(&only.text)
-                && node.name().is_none_or(is_short)
-            {
-                only.kind = piece::button_kind(&only.text);
-            } else if node.is("AXLink") && words::ACTIONS.has(&only.text) {
-                only.kind = Kind::Action;
-            }
-        }
+        leaf::finish_container(id, node, context, gathered.is_cut, &mut gathered.pieces);
         if node.is(WEB_AREA_ROLE) && !gathered.pieces.is_empty() {
             gathered.frame_urls.push(node.url.clone().unwrap_or_default());
         }
@@ -270,9 +196,9 @@ impl Walk<'_, '_> {
             let tokens = part.tokens();
             spent += tokens;
             barren = if tokens == 0 { barren + 1 } else { 0 };
-            // The spans of one paragraph count as one child.
+            // The spans of a web paragraph are not counted.
             let is_block = part.pieces.iter().any(|piece| piece.within.block != context.within.block);
-            blocks += usize::from(tokens > 0 && is_block);
+            blocks += usize::from(tokens > 0 && (is_block || !context.is_web));
             is_cut = part.is_cut;
             parts.push(part);
             if is_cut {
@@ -298,42 +224,4 @@ impl Walk<'_, '_> {
                 [last, second].into_iter().all(|id| frame(id).is_some_and(|later| first.is_below(later)))
             })
     }
-}
-
-fn is_short(text: &str) -> bool {
-    text.chars().nth(LONGEST_BUTTON_CHARS).is_none()
-}
-
-/// The text of a container whose children gave none.
-fn own_text(node: &Node, context: Context) -> Option<&str> {
-    // The value of a heading is its level.
-    let value = filled([&node.value]).next().filter(|_| node.is_any(&["AXCell", "AXRow", "AXGroup", "AXUnknown"]));
-    let names_content = !node.is_any(LISTS) && !node.is_any(&[WEB_AREA_ROLE, "AXScrollArea", "AXSplitGroup", LOG]);
-    let is_plain = node.children.is_empty() || node.is_inline() || !context.is_web;
-    let is_icon = |name: &&str| context.is_web && node.is_too_narrow_for(name) && !name.ends_with(':');
-    value.or(node.name().filter(|name| names_content && is_plain && !is_icon(name)))
-}
-
-/// Landmarks and lists are named for what they are, and a small plain group for its tooltip.
-fn may_name_a_message(node: &Node, context: Context) -> bool {
-    let is_tooltip = context.within.is_inline
-        || context.within.heading_level.is_some()
-        || (context.is_web && node.name().is_some_and(|name| node.is_too_narrow_for(name)));
-    node.is_any(&[ARTICLE, "AXApplicationGroup", "AXLandmarkRegion", "AXRow", "AXCell"])
-        || (node.is("AXGroup") && node.subrole.is_none() && !is_tooltip)
-}
-
-fn put_name_first(id: NodeId, node: &Node, context: Context, pieces: &mut Vec<Piece>) {
-    if let Some(news) = node.name().and_then(|name| piece::news_in(name, pieces)) {
-        pieces.insert(0, Piece { frame: None, ..new_piece(id, node, context, &news, Kind::Label) });
-    }
-}
-
-fn new_piece(id: NodeId, node: &Node, context: Context, text: &str, kind: Kind) -> Piece {
-    let frame = node.frame;
-    let is_right_aligned = frame.zip(context.lane).is_some_and(|(frame, lane)| frame.hugs_right_of(lane));
-    let within = Within { is_link: context.within.is_link || node.is("AXButton"), ..context.within };
-    let mut piece = Piece { node: id, text: String::new(), tokens: 0, kind, frame, within, is_right_aligned };
-    piece.set_text(text);
-    piece
 }

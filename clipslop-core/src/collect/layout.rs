@@ -3,6 +3,8 @@
 //! Browsers clip a frame to its scroll container, so a node scrolled out of view keeps its left edge and width and
 //! is one point high.
 
+use std::ops::Range;
+
 use super::Step;
 use crate::accessibility::{Frame, Node};
 
@@ -13,6 +15,8 @@ const PANEL_HEIGHT: f64 = 160.0;
 /// A chat's composer is a line or two high and sits at the bottom of the view.
 const DOCKED_HEIGHT: f64 = 72.0;
 const DOCKED_MARGIN: f64 = 120.0;
+/// How wide a character of body text is, on average.
+const CHARACTER_WIDTHS: Range<f64> = 4.5..10.0;
 
 pub struct Layout {
     pub field: Option<Frame>,
@@ -24,7 +28,7 @@ impl Layout {
     pub fn of(path: &[Step]) -> Self {
         let outermost = |role| path.iter().rev().filter(|step| step.node.is(role)).find_map(|step| step.node.area());
         // Code editors take keys in a field one caret wide; its container shows where the text is.
-        let field = path.iter().take(3).filter_map(|step| step.node.area()).find(|frame| frame.width > GUTTER / 2.0);
+        let field = path.iter().take(3).map_while(|step| step.node.frame).find(|frame| frame.width > GUTTER / 2.0);
         Self { field, view: outermost("AXWebArea").or_else(|| outermost("AXWindow")) }
     }
 
@@ -44,7 +48,8 @@ impl Layout {
     pub fn is_beside(&self, frame: Frame, column: Frame) -> bool {
         let is_in_gutter = frame.x >= column.x - GUTTER && frame.right() <= column.right() + GUTTER;
         let is_outside = frame.shared_width(column) < frame.width.min(column.width) / 2.0;
-        self.is_side_pane(frame) || (is_outside && (frame.is_panel() || !is_in_gutter))
+        let misses_field = self.field.is_some_and(|field| frame.shared_width(field) <= 0.0);
+        self.is_side_pane(frame) || (frame.is_panel() && (is_outside || misses_field)) || (is_outside && !is_in_gutter)
     }
 
     /// The same for a node further down, where an author's name may well stand left of the column.
@@ -55,7 +60,11 @@ impl Layout {
 
     /// A composer can run under a side pane too, but most of it is under the conversation.
     fn is_side_pane(&self, frame: Frame) -> bool {
-        self.is_tall(frame) && self.field.is_some_and(|field| frame.shared_width(field) < 0.4 * field.width)
+        self.is_tall(frame)
+            && self.field.is_some_and(|field| {
+                let is_central = (frame.x..frame.right()).contains(&(field.x + field.width / 2.0));
+                !is_central && frame.shared_width(field) < 0.4 * field.width
+            })
     }
 
     fn is_tall(&self, frame: Frame) -> bool {
@@ -86,9 +95,14 @@ impl Node {
         self.frame.filter(|frame| frame.width > 0.0)
     }
 
-    /// Whether `label` is too long to be written in the node, which makes it an icon's name or a tooltip.
-    pub(super) fn is_too_narrow_for(&self, label: &str) -> bool {
-        self.frame.is_some_and(|frame| frame.width < (4.5 * label.chars().count() as f64).min(2.0 * GUTTER))
+    /// Whether `name` is too long to be written in the node, which makes it an icon's name or a tooltip.
+    pub(super) fn is_icon(&self, name: &str) -> bool {
+        let least_width = CHARACTER_WIDTHS.start * name.chars().count() as f64;
+        self.frame.is_some_and(|frame| frame.width < least_width.min(2.0 * GUTTER))
+    }
+
+    pub(super) fn is_as_wide_as(&self, text: &str) -> bool {
+        self.frame.is_some_and(|frame| CHARACTER_WIDTHS.contains(&(frame.width / text.chars().count() as f64)))
     }
 }
 
@@ -122,7 +136,7 @@ impl Frame {
     /// Chats put the user's own messages against the right edge.
     pub(super) fn hugs_right_of(self, lane: Self) -> bool {
         let (left_gap, right_gap) = (self.x - lane.x, lane.right() - self.right());
-        right_gap <= 1.25 * GUTTER && left_gap >= (0.2 * lane.width).max(2.0 * right_gap)
+        right_gap <= 1.25 * GUTTER && left_gap >= (1.25 * GUTTER).max(2.0 * right_gap)
     }
 
     fn shared_width(self, other: Self) -> f64 {

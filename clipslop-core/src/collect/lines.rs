@@ -9,23 +9,20 @@ const OWN_MARK: &str = "[the user] ";
 pub fn join(pieces: &[Piece], is_chat: bool) -> String {
     let shown = without_repeats(pieces);
     let mut text = String::new();
-    let mut previous: Option<&Piece> = None;
     let mut previous_opens_line = true;
     for (at, piece) in shown.iter().enumerate() {
+        let previous = at.checked_sub(1).map(|at| shown[at]);
         let seam = previous.map_or("\n", |previous| seam(previous, piece, previous_opens_line));
         text.push_str(seam);
-        previous_opens_line = seam == "\n" || previous.is_some_and(|previous| previous.kind == Kind::Label);
-        if is_chat
-            && seam == "\n"
-            && shown[at..].iter().take(3).find(|piece| piece.kind != Kind::Label).is_some_and(|piece| is_own(piece))
-        {
+        previous_opens_line = seam == "\n" || previous.is_some_and(|previous| !previous.is_text());
+        let first_text = shown[at..].iter().take(3).find(|piece| !matches!(piece.kind, Kind::Label));
+        if is_chat && seam == "\n" && first_text.is_some_and(|first| is_own(first, &shown)) {
             text.push_str(OWN_MARK);
         }
         match piece.kind {
-            Kind::Label => text.extend(["[", &one_line(&piece.text), "]"]),
+            Kind::Label | Kind::Picture => text.extend(["[", &one_line(&piece.text), "]"]),
             _ => text.push_str(&piece.text),
         }
-        previous = Some(piece);
     }
     let lines = text.lines().map(one_line).filter(|line| !line.chars().all(|character| " |·•".contains(character)));
     lines.collect::<Vec<_>>().join("\n")
@@ -33,25 +30,23 @@ pub fn join(pieces: &[Piece], is_chat: bool) -> String {
 
 /// An avatar is named after the sender beside it, and a form shows a field's label and value a second time.
 fn without_repeats(pieces: &[Piece]) -> Vec<&Piece> {
-    let pieces: Vec<&Piece> = pieces.iter().filter(|piece| !piece.text.is_empty()).collect();
+    let pieces: Vec<&Piece> = pieces.iter().filter(|piece| !piece.text.is_empty() && !piece.is_pending()).collect();
     let holds =
         |outer: &Piece, inner: &Piece| find_words(&outer.text, inner.text.trim().trim_end_matches(':')).is_some();
     let is_repeat = |at: usize| {
         let piece = pieces[at];
         let (previous, next) = (at.checked_sub(1).map(|at| pieces[at]), pieces.get(at + 1).copied());
-        let mut nearby = pieces[at.saturating_sub(2)..pieces.len().min(at + 2)].iter();
+        let is_name = |next: &Piece| next.is_text() && next.text.trim().len() > 2 && holds(piece, next);
         match piece.kind {
-            Kind::Label => {
+            Kind::Label | Kind::Picture => {
                 previous.is_some_and(|previous| previous.kind == Kind::Label && holds(previous, piece))
-                    || next.is_some_and(|next| {
-                        next.kind != Kind::Label
-                            && next.text.trim().len() > 2
-                            && next.word_count() <= 3
-                            && holds(piece, next)
-                    })
+                    || (piece.kind == Kind::Picture && next.is_some_and(is_name))
+                    || next.is_some_and(|next| next.kind == Kind::Header)
             }
             Kind::Header => false,
-            _ => nearby.any(|other| other.kind == Kind::Header && holds(other, piece)),
+            _ => pieces[at.saturating_sub(2)..pieces.len().min(at + 2)]
+                .iter()
+                .any(|other| other.kind == Kind::Header && holds(other, piece)),
         }
     };
     (0..pieces.len()).filter(|at| !is_repeat(*at)).map(|at| pieces[at]).collect()
@@ -77,7 +72,8 @@ fn seam(left: &Piece, right: &Piece, left_opens_line: bool) -> &'static str {
         (Kind::Label, _) => " ",
         (Kind::Name, _) if left_opens_line && !is_spaced && !is_attached => ": ",
         _ if left_row.is_some() && left_row == right_row && left_cell != right_cell => " | ",
-        _ if is_one_block && (is_spaced || is_attached) => "",
+        _ if is_one_block && is_spaced => "",
+        _ if is_one_block && is_attached && !frames.is_some_and(|(left, right)| right.is_below(left)) => "",
         _ => match frames {
             Some((left, right)) if left.is_in_view() || right.is_in_view() => match right.x - left.right() {
                 _ if right.is_below(left) => "\n",
@@ -96,9 +92,16 @@ fn seam(left: &Piece, right: &Piece, left_opens_line: bool) -> &'static str {
     }
 }
 
-/// Times stand on the right for everyone, and so does everything in a script written from right to left.
-fn is_own(piece: &Piece) -> bool {
-    let is_time = piece.word_count() <= 3 && piece.text.contains(':') && piece.text.contains(char::is_numeric);
-    let is_right_to_left = piece.text.contains(|character| matches!(character, '\u{590}'..='\u{8FF}'));
-    piece.is_right_aligned && piece.kind == Kind::Text && piece.is_settled() && !is_time && !is_right_to_left
+/// Times stand on the right for everyone, and so does everything in a script written from right to left. A long line
+/// reaches the right edge too, but starts where short ones do.
+fn is_own(piece: &Piece, all: &[&Piece]) -> bool {
+    let is_right_to_left = || piece.text.contains(|character| matches!(character, '\u{590}'..='\u{8FF}'));
+    let starts_alike = |other: &&Piece| {
+        !other.is_right_aligned && other.frame.zip(piece.frame).is_some_and(|(a, b)| (a.x - b.x).abs() <= 1.0)
+    };
+    piece.is_right_aligned
+        && piece.is_text()
+        && !piece.is_time()
+        && !is_right_to_left()
+        && !all.iter().any(starts_alike)
 }

@@ -1,31 +1,33 @@
 //! The walk outwards from the field: at each ancestor its other children, nearest first, as far as the field's own
 //! conversation reaches.
 
-use super::fit::{self, OPENING_TOKENS, SLOT_TOKENS};
+use super::fit::{self, OPENING_TOKENS, POST_TOKENS, SLOT_TOKENS};
 use super::gather::{Context, Gathered, MOST_BARREN_CHILDREN, Walk};
 use super::layout::Layout;
-use super::piece::{self, Kind, Piece, Within};
+use super::piece::{self, Kind, Within};
 use super::reader::Reader;
-use super::role::{ARTICLE, LISTS};
+use super::role::ARTICLE;
+use super::sieve::{LEAST_CONVERSATION_TOKENS, Sieve};
 use super::{Capture, Step, is_in_browser, lines};
 use crate::accessibility::{Node, NodeId};
 use crate::config::Config;
 use crate::snapshot::WEB_AREA_ROLE;
 use crate::surface::host_of;
 
-/// An eighth more than the prompt takes, so that leaving out a half-read message still fills it.
+/// More than the prompt takes, because each piece is rounded up and a half-read message is left out.
 const WANTED_TOKENS: usize = SLOT_TOKENS + SLOT_TOKENS / 8;
-/// Less text than this is a hint or a name, not a conversation.
-const LEAST_CONVERSATION_TOKENS: usize = 8;
+
 /// How far a chat is searched for the title that would make it a post.
 const TITLE_SEARCH_TOKENS: usize = 40;
+/// A level that gave this much holds the thread, and whatever follows further out is the page's footer.
+const THREAD_TOKENS: usize = 200;
 
 pub fn read_surroundings(capture: &mut Capture, path: &[Step], reader: &mut Reader, config: &Config) {
     let snapshot = capture.snapshot.clone();
     let layout = Layout::of(path);
     let visited = path.iter().map(|step| step.id).collect();
     let walk = Walk { reader, config, snapshot: &snapshot, layout: &layout, field: &path[0].node, visited };
-    let mut outward = Outward { walk, path, top: 0, conversation_level: None };
+    let mut outward = Outward { walk, path, top: 0, sieve: Sieve::new(path), thread_level: None };
     outward.top = outward.last_level();
 
     let is_web = outward.context(0).is_web;
@@ -33,21 +35,21 @@ pub fn read_surroundings(capture: &mut Capture, path: &[Step], reader: &mut Read
     let before_chars = if is_web { config.web_before_keep_chars.min(total_chars) } else { total_chars };
     let wanted = WANTED_TOKENS.min(before_chars.div_ceil(3));
     let body = outward.read_body(wanted);
-    let mut before = outward.read_before(wanted);
+    let mut before = outward.read_before(if outward.is_plainly_a_post() { wanted.min(POST_TOKENS) } else { wanted });
     let opening = outward.read_opening(&before);
     let after = if body.is_some() { Gathered::default() } else { outward.read_after(&mut before, wanted) };
 
     let snapshot = &mut capture.snapshot;
-    let is_chat = opening.is_none() && layout.is_docked();
-    let opening = opening.unwrap_or_default();
-    snapshot.surrounding.before = fit::before(&opening, &before, is_chat, before_chars);
+    snapshot.surrounding.before = match &opening {
+        Some(opening) => fit::post(&opening.pieces, &before.pieces, before_chars),
+        None => fit::chat(&before.pieces, layout.field.is_some(), before_chars),
+    };
     let chars_left = total_chars.saturating_sub(snapshot.surrounding.before.chars().count());
     snapshot.surrounding.after = match (&body, &mut snapshot.field) {
         (Some(body), Some(field)) => fit::head(&fit::take_draft(body, field), usize::MAX, chars_left),
         _ => fit::head(&lines::join(&after.pieces, false), usize::MAX, chars_left.min(config.web_after_keep_chars)),
     };
-    for url in [opening.gathered, before, body.unwrap_or_default(), after].into_iter().flat_map(|part| part.frame_urls)
-    {
+    for url in [opening, Some(before), body, Some(after)].into_iter().flatten().flat_map(|part| part.frame_urls) {
         if !snapshot.frame_urls.contains(&url) {
             snapshot.frame_urls.push(url);
         }
@@ -59,8 +61,15 @@ struct Outward<'a, 'b> {
     path: &'a [Step],
     /// The outermost ancestor whose children belong to the field. Level 1 is the field's parent.
     top: usize,
-    /// Where messages were first found.
-    conversation_level: Option<usize>,
+    sieve: Sieve,
+    /// The outermost level that gave a thread's worth of text.
+    thread_level: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    Before,
+    After,
 }
 
 impl Outward<'_, '_> {
@@ -95,9 +104,12 @@ impl Outward<'_, '_> {
             if !levels.last().is_some_and(|nearer| nearer.is_cut) {
                 let room = wanted.saturating_sub(spent);
                 let context = Context { is_backward: true, room, least_part: wanted / 9, ..self.context(level) };
-                let siblings = self.siblings(level).0.iter().rev().copied().collect();
+                let siblings = self.siblings(level, Side::Before).iter().rev().copied().collect();
                 let gathered = self.read_level(level, siblings, context, spent >= LEAST_CONVERSATION_TOKENS);
                 spent += gathered.tokens();
+                if gathered.tokens() >= THREAD_TOKENS {
+                    self.thread_level = Some(level);
+                }
                 levels.push(gathered);
             }
             if self.holds_whole_conversation(level) && spent >= LEAST_CONVERSATION_TOKENS {
@@ -112,49 +124,56 @@ impl Outward<'_, '_> {
     fn holds_whole_conversation(&self, level: usize) -> bool {
         let node = &self.path[level].node;
         (node.is(ARTICLE) && !self.path[level + 1..].iter().any(|step| step.node.is(ARTICLE)))
-            || (node.is(WEB_AREA_ROLE) && self.conversation_level.is_some())
+            || (node.is(WEB_AREA_ROLE) && self.sieve.conversation_level.is_some())
+    }
+
+    /// A chat's composer is docked. A comment box is larger, or is part of the post.
+    fn is_plainly_a_post(&self) -> bool {
+        let layout = self.walk.layout;
+        self.path[..=self.top].iter().any(|step| step.node.is(ARTICLE))
+            || (self.context(0).is_web && layout.field.is_some() && !layout.is_docked())
     }
 
     /// The start of a post or ticket, which says what its comments are about. A chat has none.
-    fn read_opening(&mut self, before: &Gathered) -> Option<fit::Opening> {
+    fn read_opening(&mut self, before: &Gathered) -> Option<Gathered> {
         if before.signs.log {
             return None;
         }
-        let layout = self.walk.layout;
-        let in_article = self.path[..=self.top].iter().any(|step| step.node.is(ARTICLE));
-        let is_post = in_article || (layout.field.is_some() && !layout.is_docked());
-        let has_title = |pieces: &[Piece]| {
-            let lowest = if layout.field.is_some() { 1 } else { 2 };
-            pieces.iter().any(|piece| piece.within.heading_level.is_some_and(|level| level <= lowest))
+        let is_post = self.is_plainly_a_post();
+        let has_frames = self.walk.layout.field.is_some();
+        let looks_like_post = |start: &Gathered| {
+            let lowest = if has_frames { 1 } else { 2 };
+            (start.signs.article && !has_frames)
+                || start.pieces.iter().any(|piece| piece.within.heading_level.is_some_and(|level| level <= lowest))
         };
         if !before.is_cut {
-            return (is_post || has_title(&before.pieces)).then(|| fit::Opening::new(Gathered::default()));
+            return (is_post || looks_like_post(before)).then(Gathered::default);
         }
-        (is_post || has_title(&self.read_from_top(TITLE_SEARCH_TOKENS).pieces))
-            .then(|| fit::Opening::new(self.read_from_top(OPENING_TOKENS * 3 / 2)))
+        (is_post || (self.context(0).is_web && looks_like_post(&self.read_from_top(TITLE_SEARCH_TOKENS))))
+            .then(|| self.read_from_top(OPENING_TOKENS * 3 / 2))
     }
 
     fn read_from_top(&mut self, wanted: usize) -> Gathered {
         let path = self.path.iter().map(|step| step.id).collect();
         let visited = std::mem::replace(&mut self.walk.visited, path);
-        let gathered = self.read_forward((1..=self.top).rev().collect(), wanted, |(before, _)| before);
+        let gathered = self.read_forward((1..=self.top).rev().collect(), wanted, Side::Before);
         self.walk.visited.extend(visited);
         gathered
     }
 
     fn read_after(&mut self, before: &mut Gathered, wanted: usize) -> Gathered {
-        if self.conversation_level.is_none() {
+        if self.sieve.conversation_level.is_none() {
             self.read_panel_above(before, wanted);
         }
         let wanted = self.walk.config.web_after_keep_chars.div_ceil(4).min(wanted);
-        self.read_forward((1..=self.top).collect(), wanted, |(_, after)| after)
+        self.read_forward((1..=self.thread_level.unwrap_or(self.top)).collect(), wanted, Side::After)
     }
 
     /// The order of a tree need not be the order on the screen.
     fn read_panel_above(&mut self, before: &mut Gathered, wanted: usize) {
         for level in 1..=self.top {
             let context = Context { is_backward: true, room: wanted, least_part: wanted / 9, ..self.context(level) };
-            let mut panels = self.siblings(level).1.to_vec();
+            let mut panels = self.siblings(level, Side::After).to_vec();
             panels.truncate(self.walk.config.max_siblings_per_level);
             panels.retain(|id| {
                 let frame = self.walk.node(*id, context).and_then(|node| node.area());
@@ -168,19 +187,14 @@ impl Outward<'_, '_> {
         }
     }
 
-    fn read_forward(
-        &mut self,
-        levels: Vec<usize>,
-        wanted: usize,
-        side: for<'s> fn((&'s [NodeId], &'s [NodeId])) -> &'s [NodeId],
-    ) -> Gathered {
+    fn read_forward(&mut self, levels: Vec<usize>, wanted: usize, side: Side) -> Gathered {
         let mut parts: Vec<Gathered> = Vec::new();
         let mut spent = 0;
         for level in levels {
             if level <= self.top && !parts.last().is_some_and(|last| last.is_cut) {
                 let context = Context { room: wanted.saturating_sub(spent), ..self.context(level) };
-                let siblings = side(self.siblings(level)).to_vec();
-                let has_own_text = self.conversation_level.is_some_and(|found| found < level);
+                let siblings = self.siblings(level, side).to_vec();
+                let has_own_text = self.sieve.conversation_level.is_some_and(|found| found < level);
                 let gathered = self.read_level(level, siblings, context, has_own_text);
                 spent += gathered.tokens();
                 parts.push(gathered);
@@ -201,7 +215,7 @@ impl Outward<'_, '_> {
             }
             barren += 1;
             let Some(node) = self.walk.node(id, context) else { continue };
-            if node.is("AXSplitter") && self.conversation_level.is_some() && !self.is_placed(&node) {
+            if node.is("AXSplitter") && self.sieve.conversation_level.is_some() && !self.is_placed(&node) {
                 self.top = level;
                 break;
             }
@@ -214,11 +228,8 @@ impl Outward<'_, '_> {
                 parts.clear();
                 break;
             }
-            if self.is_other_conversations(level, &node, &part) {
+            if !self.sieve.admit(level, &node, &part, self.is_placed(&node)) {
                 continue;
-            }
-            if self.conversation_level.is_none() && self.is_conversation(level, &node, &part) {
-                self.conversation_level = Some(level);
             }
             if part.tokens() > 0 {
                 (spent, filled, barren) = (spent + part.tokens(), filled + 1, 0);
@@ -250,45 +261,18 @@ impl Outward<'_, '_> {
         }
     }
 
-    fn is_conversation(&self, level: usize, node: &Node, part: &Gathered) -> bool {
-        let is_in_form = self.path[level..].iter().any(|step| step.node.is("AXLandmarkForm"));
-        let texts = part.pieces.iter().filter(|piece| piece.is_settled()).count();
-        let is_list = node.is_any(LISTS) || part.signs.article;
-        part.signs.log
-            || node.is("AXScrollArea")
-            || (is_list && texts > 0)
-            || (part.tokens() >= LEAST_CONVERSATION_TOKENS && texts > 1 && (!is_in_form || part.signs.listing))
-    }
-
-    /// Where frames cannot tell, a list beyond the conversation is taken for the list of other conversations.
-    fn is_other_conversations(&self, level: usize, node: &Node, part: &Gathered) -> bool {
-        let signs = part.signs;
-        let is_title =
-            |piece: &Piece| piece.within.heading_level.is_some_and(|level| level <= 2) && piece.word_count() >= 3;
-        if signs.log || signs.article || part.pieces.iter().any(is_title) {
-            return false;
-        }
-        let is_further_out = self.conversation_level.is_some_and(|found| found < level);
-        if self.is_placed(node) {
-            // An inbox can also stand above the open mail.
-            return is_further_out && signs.table;
-        }
-        let is_all_short = part.pieces.len() >= 3 && part.pieces.iter().all(|piece| piece.word_count() <= 12);
-        (signs.search_field && (signs.listing || is_further_out))
-            || (self.conversation_level.is_some() && signs.listing)
-            || (is_further_out && is_all_short)
-    }
-
     fn is_placed(&self, node: &Node) -> bool {
         node.area().is_some() && self.walk.layout.field.is_some()
     }
 
-    /// The children of the ancestor at `level` before and after the one that holds the field.
-    fn siblings(&self, level: usize) -> (&[NodeId], &[NodeId]) {
+    /// The children of the ancestor at `level` on one side of the child that holds the field. An ancestor that does
+    /// not list that child has them all before it.
+    fn siblings(&self, level: usize, side: Side) -> &[NodeId] {
         let children = &self.path[level].node.children;
-        match children.iter().position(|id| *id == self.path[level - 1].id) {
-            Some(at) => (&children[..at], &children[at + 1..]),
-            None => (children, &[]),
+        let at = children.iter().position(|id| *id == self.path[level - 1].id).unwrap_or(children.len());
+        match side {
+            Side::Before => &children[..at],
+            Side::After => children.get(at + 1..).unwrap_or_default(),
         }
     }
 

@@ -35,8 +35,10 @@ pub enum Kind {
     Text,
     /// A list's bullet or number.
     Marker,
-    /// What a container or picture is called, which often names the sender.
+    /// What a container is called, which often names the sender.
     Label,
+    /// What a picture is called.
+    Picture,
     /// Another field of the form, as `Subject: …`.
     Header,
     /// A button that turned out to name a person.
@@ -45,11 +47,31 @@ pub enum Kind {
     Button,
     /// A button or link such as Reply.
     Action,
+    /// The value of another input. It may be a search, an address or a card number, and is shown only as a header.
+    Input,
 }
 
 impl Piece {
     pub fn is_settled(&self) -> bool {
-        !matches!(self.kind, Kind::Button | Kind::Action) && !self.text.trim().is_empty()
+        !self.is_pending() && !self.text.trim().is_empty()
+    }
+
+    /// Whether [`settle`] has yet to decide if the piece is shown.
+    pub fn is_pending(&self) -> bool {
+        matches!(self.kind, Kind::Button | Kind::Action | Kind::Input)
+    }
+
+    /// Whether the piece is written on the screen.
+    pub fn is_text(&self) -> bool {
+        self.is_settled() && !matches!(self.kind, Kind::Label | Kind::Picture)
+    }
+
+    pub fn is_time(&self) -> bool {
+        let is_clock = |word: &str| {
+            word.split_once(':')
+                .is_some_and(|(hour, minute)| hour.ends_with(char::is_numeric) && minute.starts_with(char::is_numeric))
+        };
+        self.word_count() <= 3 && self.text.split_whitespace().any(is_clock)
     }
 
     pub fn set_text(&mut self, text: &str) {
@@ -78,13 +100,14 @@ pub fn clean(text: &str) -> String {
     shown.collect::<String>().replace(CUT_MARK, "[...]")
 }
 
-pub fn button_kind(title: &str) -> Kind {
-    if words::ACTIONS.has(title) { Kind::Action } else { Kind::Button }
+pub fn header(name: &str, value: &str) -> String {
+    format!("{}: {value}", name.trim().trim_end_matches(':'))
 }
 
 /// Decides about the buttons among a container's pieces: a sender comes before the text, a mention stands inside a
 /// sentence, and what trails a message or comes in a crowd is a control.
 pub fn settle(pieces: &mut Vec<Piece>) {
+    settle_inputs(pieces);
     let in_sentence = |pieces: &[Piece], at: usize| {
         at.checked_sub(1).map(|previous| &pieces[previous]).is_some_and(|previous| {
             previous.within.block == pieces[at].within.block
@@ -109,9 +132,26 @@ pub fn settle(pieces: &mut Vec<Piece>) {
     pieces.retain(|piece| piece.kind != Kind::Button);
 }
 
+/// An input that follows `To:` or `Subject:` is a header. Any other goes.
+fn settle_inputs(pieces: &mut Vec<Piece>) {
+    for at in 1..pieces.len() {
+        if let [caption, input] = &mut pieces[at - 1..=at]
+            && (caption.kind, input.kind) == (Kind::Text, Kind::Input)
+            && words::HEADERS.has(&caption.text)
+        {
+            caption.kind = Kind::Input;
+            if !input.text.trim().is_empty() {
+                input.set_text(&header(&caption.text, &input.text));
+                input.kind = Kind::Header;
+            }
+        }
+    }
+    pieces.retain(|piece| piece.kind != Kind::Input);
+}
+
 /// What a container's name says beyond the text inside it: `Anna, 10:30` of `Anna, Lunch?, 10:30`.
 pub fn news_in(name: &str, pieces: &[Piece]) -> Option<String> {
-    let texts: Vec<&Piece> = pieces.iter().filter(|piece| piece.is_settled() && piece.kind != Kind::Label).collect();
+    let texts: Vec<&Piece> = pieces.iter().filter(|piece| piece.is_text()).collect();
     let mut name = one_line(&clean(name));
     let message = one_line(&texts.iter().max_by_key(|piece| piece.text.len())?.text);
     let shows_sender = texts.len() > 1 && find_words(&name, texts[0].text.trim()).is_some();

@@ -49,7 +49,10 @@ const FURNITURE: &[&str] = &[
 
 /// A password field, or a one-line field labelled as a secret: a revealed password has an ordinary role.
 pub fn is_secret(node: &Node) -> bool {
-    let names_a_secret = |label: &str| !label.contains(['#', '@']) && words::SECRETS.occur_in(label);
+    // A chat's composer is labelled with a sentence or with its channel.
+    let names_a_secret = |label: &str| {
+        label.split_whitespace().count() <= 4 && !label.contains(['#', '@']) && words::SECRETS.occur_in(label)
+    };
     node.is(SECURE_ROLE) || (node.is_any(ONE_LINE_INPUTS) && node.labels().any(names_a_secret))
 }
 
@@ -92,8 +95,22 @@ impl Node {
             || self.subrole.as_deref().is_some_and(|subrole| subrole.ends_with("StyleGroup"))
     }
 
+    /// A field that says it is not editable shows text, and so do most that say nothing.
+    pub(super) fn is_input(&self) -> bool {
+        let is_field = self.is_any(ONE_LINE_INPUTS) || self.is("AXTextArea");
+        is_field
+            && self
+                .editable
+                .unwrap_or_else(|| self.placeholder.is_some() || self.is_any(&["AXComboBox", "AXSearchField"]))
+    }
+
+    pub(super) fn is_composer_like(&self, field: &Self) -> bool {
+        let label = self.labels().next();
+        self.is_input() && self.role == field.role && label.is_some() && label == field.labels().next()
+    }
+
     pub(super) fn is_search_field(&self) -> bool {
-        self.is("AXSearchField") || self.labels().any(|label| words::SEARCH.occur_in(label))
+        self.is_input() && (self.is("AXSearchField") || self.labels().any(|label| words::SEARCH.occur_in(label)))
     }
 }
 

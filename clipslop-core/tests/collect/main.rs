@@ -1,5 +1,10 @@
 //! The collector, the recorder and the splitting of quoted mail.
 #![allow(clippy::disallowed_methods)]
 
+mod faults;
+mod field;
+mod privacy;
 mod quotes;
 mod recordings;
+mod surroundings;
+mod world;

@@ -129,11 +129,13 @@ fn half_a_million_characters_of_near_misses_are_split() {
     }
 }
 
+const MAIL_PARTS: &str = "(\n|\r|\r\n|> |-- |--|:| |я|😀|```|___|From: a@b|Date: |On 1.2.2026 |wrote){0,30}";
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn spans_tile_the_value(value in "(\n|\r|\r\n|> |-- |--|:| |я|😀|```|___|From: a@b|Date: |On 1.2.2026 |wrote){0,30}") {
+    fn spans_tile_the_value(value in MAIL_PARTS) {
         let mut end = 0;
         for span in split(&value) {
             prop_assert!(span.bytes.start == end && span.bytes.end > end && value.is_char_boundary(end));
