@@ -38,7 +38,7 @@ impl Constraints {
 
     /// The rules that `text` does not pass, each with the reason.
     pub fn breaches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (&'a Rule, Breach<'a>)> {
-        let folded = if self.rules.is_empty() { String::new() } else { one_line(&fold(text)) };
+        let folded = if self.rules.is_empty() { String::new() } else { comparable(text) };
         self.rules.iter().filter_map(move |rule| Some((rule, rule.breach(text, &folded)?)))
     }
 }
@@ -76,7 +76,7 @@ impl Rule {
         let (pattern, needle) = match kind {
             RuleKind::Phrase => {
                 let phrase = quoted(argument).ok_or("put the phrase in quotes, as in never say: \"circle back\"")?;
-                (phrase, one_line(&fold(phrase)))
+                (phrase, comparable(phrase))
             }
             RuleKind::Regex => {
                 let (pattern, flags) = slashed(argument).ok_or("put the pattern between slashes, as in /colou?r/")?;
@@ -147,6 +147,12 @@ fn slashed(argument: &str) -> Option<(&str, String)> {
     let end = end.or_else(|| rest.rfind('/').filter(|_| is_in_class))?;
     let flags: String = rest[end + 1..].chars().take_while(char::is_ascii_alphabetic).collect();
     Some((&rest[..end], "imsx".chars().filter(|flag| flags.contains(*flag)).collect()))
+}
+
+/// Long dashes are kept apart from hyphens, because people ban them.
+fn comparable(text: &str) -> String {
+    let fold_around = |part: &str| part.split('–').map(fold).collect::<Vec<_>>().join("–");
+    one_line(&text.split('—').map(fold_around).collect::<Vec<_>>().join("—"))
 }
 
 fn is_in_word(character: char) -> bool {

@@ -1,8 +1,18 @@
 //! The checks that a draft passes before it is pasted. They are plain code: no model is asked.
 
+mod calendar;
+mod commitment;
+mod context;
+mod grounding;
+mod identifier;
+mod inflection;
 mod language;
+mod names;
 mod prose;
+mod quantity;
 mod request;
+mod unfinished;
+mod value;
 
 use serde::Serialize;
 
@@ -19,6 +29,11 @@ pub fn verify(text: &str, evidence: &Evidence, rules: &Rules) -> Vec<Warning> {
     let mut warnings = Vec::from_iter(language::check(&draft, evidence, rules.language));
     warnings.extend(length(text, rules.max_chars));
     warnings.extend(constraints(text, rules.constraints));
+    let context = context::Context::new(evidence, value::Style::of(prose::likely_language(&draft)));
+    warnings.extend(grounding::check(&draft, &context));
+    warnings.extend(names::check(&draft, &context));
+    warnings.extend(unfinished::refusal(&draft, &context));
+    warnings.extend(unfinished::blanks(&draft, &context));
     warnings
 }
 

@@ -34,10 +34,10 @@ fn after_preamble<'a>(text: &'a str, site: &Site, hint: &str) -> Option<&'a str>
         && !(start + 1..tokens.len()).any(|index| tokens.follows_stop(index));
     // A corrected copy of the person's own `Here is the new version:` is theirs.
     let is_theirs = || {
-        let own = Tokens::new(site.selected.split_once(':').map_or("", |(head, _)| head));
         let said = fold(tokens.quote(start..tokens.len()));
-        phrases!("preamble.openers").occur_in(&own) && phrases!("preamble.nouns").occur_in(&own)
-            || [site.before, site.selected, hint].iter().any(|words| fold(words).contains(&said))
+        let has_own_lead = site.selected.find(':').is_some_and(|at| at.abs_diff(head.len()) <= head.len() / 3)
+            && site.selected.matches(':').count() >= text.matches(':').count();
+        has_own_lead || [site.before, site.selected, hint].iter().any(|words| fold(words).contains(&said))
     };
     (is_preamble && !is_theirs()).then(|| rest.trim())
 }

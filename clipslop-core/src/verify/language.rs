@@ -19,6 +19,8 @@ const CONVERSATION_SHARE: f64 = 0.2;
 const FOREIGN_SHARE: f64 = 0.4;
 /// How many times likelier than every expected language another must be, for a sentence to be foreign.
 const FOREIGN_ODDS: f64 = 4.0;
+/// A language that scores this share of the best one cannot be told from it.
+const CLOSE_SECOND: f64 = 0.6;
 /// Of each part of the conversation, only this much next to the field tells the language to answer in.
 const NEAREST_BYTES: usize = 1500;
 /// Letters of languages that the detector may lack, which it would take for one of its own at random.
@@ -121,7 +123,9 @@ fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sente
         return None;
     }
     let is_enough = references.iter().any(|part| weight(part) >= SHORTEST_JUDGED);
-    is_enough.then(|| references.into_iter().flat_map(main_languages).collect())
+    is_enough.then(|| {
+        references.into_iter().fold(Vec::new(), |found, part| [found.clone(), main_languages(part, &found)].concat())
+    })
 }
 
 fn weight(sentences: &[Sentence]) -> usize {
@@ -133,8 +137,8 @@ fn evident_languages(sentences: &[Sentence], share: f64) -> Vec<Language> {
     with_share(votes, weight(sentences) as f64 * share)
 }
 
-/// A sentence votes for each language that it could well be in, so a vague reference allows more.
-fn main_languages(mut sentences: Vec<Sentence>) -> Vec<Language> {
+/// A sentence votes for each language that it could well be in, and that fits it better than those found so far.
+fn main_languages(mut sentences: Vec<Sentence>, found: &[Language]) -> Vec<Language> {
     // Short lines are mostly names and the app's own labels, so they count only where there is little else.
     if sentences.iter().any(|sentence| sentence.weight >= SHORTEST_ALONE) {
         sentences.retain(|sentence| sentence.weight >= SHORTEST_JUDGED || sentence.evident.is_some());
@@ -143,7 +147,8 @@ fn main_languages(mut sentences: Vec<Sentence>) -> Vec<Language> {
     let votes = merged(sentences).into_iter().flat_map(|sentence| {
         let scores = scores(&sentence);
         let best = scores.first().map_or(0.0, |(_, score)| *score);
-        let likely = scores.into_iter().take_while(move |(_, score)| *score > best * 0.6);
+        let bar = (best * CLOSE_SECOND).max(best_among(&scores, found) / CLOSE_SECOND);
+        let likely = scores.into_iter().take_while(move |(_, score)| *score > bar);
         likely.map(move |(language, _)| (language, sentence.weight))
     });
     with_share(votes, least)
@@ -155,12 +160,15 @@ fn foreign_language(written: Vec<Sentence>, expected: &[Language]) -> Option<Lan
     let foreign = merged(written).into_iter().filter_map(|sentence| {
         let scores = scores(&sentence);
         let (language, best) = *scores.first()?;
-        let fitting = scores.iter().find(|(language, _)| expected.contains(language)).map_or(0.0, |(_, score)| *score);
-        (best > fitting * FOREIGN_ODDS).then_some((language, sentence.weight))
+        (best > best_among(&scores, expected) * FOREIGN_ODDS).then_some((language, sentence.weight))
     });
     let foreign: Vec<(Language, usize)> = foreign.collect();
     let total: usize = foreign.iter().map(|(_, weight)| weight).sum();
     with_share(foreign.into_iter(), 0.0).first().copied().filter(|_| total as f64 >= least && total >= SHORTEST_JUDGED)
+}
+
+fn best_among(scores: &[(Language, f64)], languages: &[Language]) -> f64 {
+    scores.iter().find(|(language, _)| languages.contains(language)).map_or(0.0, |(_, score)| *score)
 }
 
 /// The likeliest language first.
@@ -172,14 +180,15 @@ fn scores(sentence: &Sentence) -> Vec<(Language, f64)> {
 }
 
 fn merged(sentences: Vec<Sentence>) -> Vec<Sentence> {
-    let is_short = |sentence: &Sentence| sentence.weight < SHORTEST_ALONE && sentence.evident.is_none();
+    let belong_together = |one: &Sentence, other: &Sentence| {
+        one.weight.min(other.weight) < SHORTEST_ALONE && one.evident.or(other.evident).is_none()
+    };
     let mut groups: Vec<Sentence> = Vec::new();
     for sentence in sentences {
         match groups.last_mut() {
-            Some(last) if is_short(last) || is_short(&sentence) => {
+            Some(last) if belong_together(last, &sentence) => {
                 last.words += &sentence.words;
                 last.weight += sentence.weight;
-                last.evident = last.evident.or(sentence.evident);
             }
             _ => groups.push(sentence),
         }

@@ -1,0 +1,214 @@
+//! Names in the draft that the context does not hold.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::context::Context;
+use super::inflection::{is_same_name, is_transliteration};
+use super::{Check, Warning, quoted};
+use crate::lexicon::{self, Gap, Kind, Tokens, fold, phrases};
+
+/// Each different word costs a pass over the context, so their number is bounded.
+const MOST_WORDS_LOOKED_UP: usize = 200;
+/// `Gromova Elena Petrovna` vouches for `Elena Gromova`.
+const FULL_NAME_REACH: usize = 3;
+
+pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
+    let mut finder = Finder { draft, context, known: HashMap::new() };
+    let mut invented: Vec<&str> = Vec::new();
+    let (mut index, mut is_code) = (0, None);
+    while index < draft.len() && finder.known.len() < MOST_WORDS_LOOKED_UP {
+        let may_be_name = is_title_case(draft, index) && !is_code.get_or_insert_with(|| draft.code_mask())[index];
+        let name = if may_be_name { finder.invented_at(index) } else { None };
+        index = name.as_ref().map_or(index + 1, |name| name.end);
+        invented.extend(name.map(|name| draft.quote(name)).filter(|name| !invented.contains(name)));
+    }
+    let message = |name| format!("The name {} is not in the conversation or in your own words.", quoted(name));
+    invented.into_iter().map(|name| Warning { check: Check::Concreteness, message: message(name) }).collect()
+}
+
+struct Finder<'a, 'text> {
+    draft: &'a Tokens<'a>,
+    context: &'a Context<'text>,
+    known: HashMap<&'a str, Presence>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    Absent,
+    /// Only ever as a part of a longer name.
+    InFullName,
+    Alone,
+}
+
+impl Finder<'_, '_> {
+    fn invented_at(&mut self, first: usize) -> Option<Range<usize>> {
+        let draft = self.draft;
+        let second = next_name_word(draft, first).filter(|second| !is_ordinary(draft, *second));
+        if let Some(second) = second.filter(|second| self.is_invented_pair(first, *second)) {
+            return Some(first..second + 1);
+        }
+        let dot = usize::from(draft.folded(first.wrapping_sub(1)) == ".");
+        let has_title = phrases!("names.titles").before(draft, first - dot).is_some();
+        let is_name = !is_ordinary(draft, first) && (has_title || self.is_given(first));
+        (is_name && self.presence(first) == Presence::Absent).then(|| first..second.unwrap_or(first) + 1)
+    }
+
+    /// Capitals prove little at the start of a sentence, or in German, so there one word must be known as a name.
+    fn is_invented_pair(&mut self, first: usize, second: usize) -> bool {
+        let (draft, has_capital_nouns) = (self.draft, self.context.style.has_capital_nouns);
+        let is_given = self.is_given(first);
+        let is_plain = is_ordinary(draft, first);
+        if is_plain && !is_given {
+            return false;
+        }
+        let opens = opens_sentence(draft, first);
+        match (self.presence(first), self.presence(second)) {
+            (Presence::InFullName, Presence::InFullName) => {
+                is_given && !self.is_given(second) && !self.are_together(first, second)
+            }
+            (Presence::Absent, Presence::Alone | Presence::InFullName) => !opens && (is_given || !has_capital_nouns),
+            (presence, Presence::Absent) => {
+                let is_evident = !has_capital_nouns && (!opens || presence == Presence::InFullName);
+                is_given || is_evident || has_surname_ending(draft.folded(second))
+            }
+            _ => false,
+        }
+    }
+
+    fn is_given(&self, index: usize) -> bool {
+        let word = self.draft.folded(index);
+        // An opening word that only looks like an inflected name is likelier a verb.
+        let may_inflect = !opens_sentence(self.draft, index) || next_name_word(self.draft, index).is_some();
+        given_names(word, self.context).any(|(name, _)| may_inflect || name == word)
+    }
+
+    fn presence(&mut self, index: usize) -> Presence {
+        let (word, context) = (self.draft.folded(index), self.context);
+        *self.known.entry(word).or_insert_with(|| {
+            let mut presence = Presence::Absent;
+            for source in context.sources() {
+                for tokens in source.tokens() {
+                    for at in occurrences(word, tokens, context) {
+                        if !is_in_full_name(tokens, at) {
+                            return Presence::Alone;
+                        }
+                        presence = Presence::InFullName;
+                    }
+                }
+                if presence != Presence::Absent {
+                    return presence;
+                }
+            }
+            if has_other_form(word, context) { Presence::Alone } else { Presence::Absent }
+        })
+    }
+
+    fn are_together(&mut self, first: usize, second: usize) -> bool {
+        let (draft, context) = (self.draft, self.context);
+        let together = |tokens: &Tokens| {
+            occurrences(draft.folded(first), tokens, context).any(|at| {
+                let mut nearby = at.saturating_sub(FULL_NAME_REACH)..=at + FULL_NAME_REACH;
+                nearby.any(|near| is_same_name(draft.folded(second), tokens.folded(near), context.style.language))
+            })
+        };
+        let pair = draft.quote(first..second + 1);
+        let find = || match context.sources().iter().any(|source| source.tokens().iter().any(together)) {
+            true => Presence::InFullName,
+            false => Presence::Absent,
+        };
+        *self.known.entry(pair).or_insert_with(find) != Presence::Absent
+    }
+}
+
+fn occurrences<'a>(word: &'a str, tokens: &'a Tokens, context: &'a Context) -> impl Iterator<Item = usize> {
+    let opening = &word[..word.char_indices().nth(2).map_or(word.len(), |(at, _)| at)];
+    (0..tokens.len()).filter(move |at| {
+        tokens.folded(*at).starts_with(opening) && is_same_name(word, tokens.folded(*at), context.style.language)
+    })
+}
+
+/// Whether the context holds the name in another alphabet, as a nickname, or within an address or a handle.
+fn has_other_form(word: &str, context: &Context) -> bool {
+    let families: Vec<&str> =
+        given_names(word, context).map(|(_, family)| family).filter(|name| !name.is_empty()).collect();
+    let language = context.style.language;
+    let is_form = |tokens: &Tokens, at: usize, is_casual: bool| {
+        let other = tokens.folded(at);
+        if tokens.is(at, Kind::Email) || tokens.is(at, Kind::Link) || tokens.folded(at.wrapping_sub(1)) == "@" {
+            let mut parts = other.split(|character: char| !character.is_alphabetic());
+            return parts.any(|part| part.contains(word) || part.len() > 3 && is_transliteration(word, part, language));
+        }
+        // People type names in lower case, but on a screen a word in lower case is seldom one.
+        let may_be_name = tokens.is_capitalized(at) || (is_casual && tokens.is(at, Kind::Word));
+        may_be_name
+            && (!families.is_empty() && given_names(other, context).any(|(_, family)| families.contains(&family))
+                || word.len() >= 3
+                    && other.len() > word.len() + 2
+                    && other.starts_with(word)
+                    && given_names(word, context).count() > 0
+                || word.is_ascii() != other.is_ascii()
+                    && !is_ordinary(tokens, at)
+                    && is_transliteration(word, other, language))
+    };
+    context.sources().into_iter().zip([true, false, false]).any(|(source, is_casual)| {
+        source.tokens().iter().any(|tokens| (0..tokens.len()).any(|at| is_form(tokens, at, is_casual)))
+    })
+}
+
+/// The known given names that `word` is a form of, each with the row that joins it to its nicknames.
+fn given_names<'a>(word: &'a str, context: &'a Context) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let near = phrases!("names.given").near(word).iter().map(|entry| (entry.text.trim_end(), entry.value));
+    near.filter(move |(name, _)| word.len() + 1 >= name.len() && is_same_name(word, name, context.style.language))
+}
+
+fn is_title_case(tokens: &Tokens, index: usize) -> bool {
+    tokens.is_capitalized(index) && tokens.raw(index).contains(char::is_lowercase)
+}
+
+/// The next word of a name, past a particle (`van`), an initial or the `O'` of a surname.
+fn next_name_word(tokens: &Tokens, index: usize) -> Option<usize> {
+    let is_initial = tokens.is_capitalized(index + 1) && tokens.raw(index + 1).len() == 1;
+    let next = match phrases!("names.particles").at(tokens, index + 1) {
+        Some((_, end)) if tokens.raw(index + 1).starts_with(char::is_lowercase) => end,
+        _ if is_initial && matches!(tokens.folded(index + 2), "." | "'") => index + 3,
+        _ => index + 1,
+    };
+    (tokens.gap(index + 1) == Gap::Space && tokens.gap(next) != Gap::Line && is_title_case(tokens, next))
+        .then_some(next)
+}
+
+fn opens_sentence(tokens: &Tokens, index: usize) -> bool {
+    let before = index.wrapping_sub(1);
+    tokens.follows_stop(index)
+        || (tokens.is(before, Kind::Symbol) && !matches!(tokens.folded(before), "," | "-" | "&"))
+        || tokens.follows_stop(before) && tokens.is(before, Kind::Symbol)
+        || tokens.folded(before) == "-" && !tokens.is_attached(index)
+}
+
+fn is_in_full_name(tokens: &Tokens, index: usize) -> bool {
+    let is_name = |at: usize| is_title_case(tokens, at) && !is_ordinary(tokens, at);
+    tokens.is_capitalized(index)
+        && (tokens.gap(index) == Gap::Space && is_name(index - 1)
+            || tokens.gap(index + 1) == Gap::Space && is_name(index + 1))
+}
+
+/// Whether the word is capitalised for some other reason than being a name: a greeting, a holiday, a heading.
+fn is_ordinary(tokens: &Tokens, index: usize) -> bool {
+    static ENDINGS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("names.ordinary.endings"));
+    let lists = [phrases!("names.ordinary"), phrases!("telltale.words"), phrases!("months"), phrases!("names.titles")];
+    let word = tokens.folded(index);
+    lists.iter().any(|list| list.has(tokens, index))
+        || phrases!("names.ordinary").before(tokens, index + 1).is_some()
+        || ENDINGS.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
+}
+
+fn has_surname_ending(word: &str) -> bool {
+    static ENDINGS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("names.surname.endings"));
+    ENDINGS.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
+}
+
+fn folded_entries(section: &str) -> Vec<String> {
+    lexicon::entries(section).map(|(_, entry)| fold(entry)).collect()
+}
