@@ -118,9 +118,18 @@ fn note_at(readings: &[Reading], index: usize) -> Option<Evidence> {
 
 fn weigh_opening(note: &mut Evidence, readings: &[Reading], index: usize) {
     let (clause, rest) = (&readings[index], &readings[index + 1..]);
+    // "Briefly: …" and "Polite reminder: …" are how a message begins.
+    let is_heading = !clause.has_verb
+        && clause.starts_with_capital
+        && clause.roles.has(Role::Text)
+        && !clause.roles.has(Role::Language);
+    if (clause.is_opener || is_heading) && !rest.iter().all(|later| later.is_all_note_words) {
+        return note.cap(true, POSSIBLE, "opens-a-message");
+    }
     let Some(first) = rest.iter().position(|later| !later.continues_note) else {
         let others = readings.iter().filter(|other| other.evidence.score > 0).count();
-        return note.add(others > 1, 1, "several-notes");
+        let may_be_errands = readings[0].starts_with_capital && !readings.iter().any(|other| other.is_about_wording);
+        return note.add(others > 1 && !may_be_errands, 1, "several-notes");
     };
     let message = &rest[first..];
     note.cap(clause.roles.has(Role::Want) && !clause.is_about_wording, LIKELY, "own-wish");
@@ -132,14 +141,18 @@ fn weigh_opening(note: &mut Evidence, readings: &[Reading], index: usize) {
     note.add(!clause.has_verb, -1, "fragment-in-prose");
     // "Agree, this is the way" may be the message itself.
     let stands_alone = !clause.is_about_wording && first == 0 && !clause.roles.has(Role::That);
-    note.cap(stands_alone, LIKELY, "order-in-prose");
+    let doubtful = if clause.starts_with_capital { POSSIBLE } else { LIKELY };
+    note.cap(stands_alone, doubtful, "order-in-prose");
+    note.cap(may_ask_reader(clause), doubtful, "may-ask-the-reader");
     let ceiling = if clause.is_about_wording && !speaks_to_reader { LIKELY } else { POSSIBLE };
     note.cap(clause.roles.has(Role::Request), ceiling, "request-in-prose");
 }
 
 fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], separator: Break) {
-    if separator >= Break::Paragraph {
-        return note.add(separator == Break::Mark || clause.is_about_wording, 1, "set-apart");
+    if separator >= Break::Paragraph || (separator == Break::Aside && clause.is_about_wording) {
+        note.add(separator == Break::Mark || clause.is_about_wording, 1, "set-apart");
+        // "The menu is online (in German)" only remarks.
+        return note.cap(separator == Break::Aside && !clause.has_verb, LIKELY, "may-be-a-remark");
     }
     note.add(!clause.is_about_wording && !clause.roles.has(Role::Text), -1, "order-in-prose");
     note.cap(!clause.is_about_wording, LIKELY, "order-in-prose");
@@ -150,7 +163,16 @@ fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], sep
     let only_greets = message.iter().all(|earlier| earlier.roles.has(Role::Social) && earlier.length <= 3);
     let is_request = clause.roles.has(Role::Request);
     note.cap(only_greets || (is_request && names_a_text), POSSIBLE, "asks-the-reader");
-    note.cap(is_request || (names_a_text && separator != Break::Line), LIKELY, "may-ask-the-reader");
+    let is_run_in = separator < Break::Line;
+    note.cap(is_request || (is_run_in && (names_a_text || may_ask_reader(clause))), LIKELY, "may-ask-the-reader");
+}
+
+/// Whether a note that runs into prose could be a part of it: "Please reply in English, I don't speak German".
+fn may_ask_reader(clause: &Reading) -> bool {
+    let roles = clause.roles;
+    let restyles = roles.has(Role::Change) && roles.has(Role::This) && roles.any(&[Role::Style, Role::Degree]);
+    let asks_for_speech = roles.any(&[Role::Tell, Role::Language]) && !roles.any(&[Role::Act, Role::This, Role::That]);
+    (asks_for_speech || clause.starts_with_capital) && !restyles && !roles.any(&[Role::Edit, Role::Craft])
 }
 
 /// Whether the text looks like nothing but a note. People give a message its capital more often than a note.
@@ -162,12 +184,14 @@ fn is_jotted(readings: &[Reading]) -> bool {
 /// Whether the text holds words or facts for the reader beside its note.
 fn has_content(readings: &[Reading]) -> bool {
     let is_list = readings.iter().any(|clause| clause.after == Break::Plus);
+    let is_one_run = readings.len() <= 3 && readings.iter().all(|clause| clause.after < Break::Aside);
     let mut content = 0;
     for clause in readings {
         let is_introduced = matches!(clause.after, Break::Colon | Break::Quote) && !clause.is_all_note_words;
         content += match (clause.continues_note, is_introduced) {
             (_, true) => CONTENT_WORDS,
             (true, _) if is_list && clause.roles.any(&[Role::Act, Role::Tell]) => CONTENT_WORDS,
+            _ if clause.is_complaint && is_one_run => 0,
             (true, _) => clause.content,
             (false, _) if clause.after != Break::Comma || clause.speaks_to_reader => clause.length + 3,
             (false, _) => clause.length,

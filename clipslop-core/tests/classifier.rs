@@ -68,7 +68,10 @@ fn each_corpus_meets_the_targets() {
 
 #[test]
 fn the_object_of_a_verb_tells_who_is_addressed() {
-    check(Instruction, &["write a short reply", "tell her I agree", "make it less awkward", "напиши отзыв"]);
+    check(
+        Instruction,
+        &["write a short reply", "tell her politely that I agree", "make it less awkward", "напиши отзыв"],
+    );
     check(Material, &["Write to me when you land", "Tell us what you think!", "Make yourself at home", "Напиши мне"]);
 }
 
@@ -110,7 +113,8 @@ fn a_note_and_its_material_may_differ_in_language() {
 
 #[test]
 fn an_order_that_carries_facts_is_mixed() {
-    check(Mixed, &["tell them the server will be down from 2 to 4", "напиши, что я опоздаю на 20 минут из-за пробок"]);
+    check(Mixed, &["reply that the server will be down from 2 to 4", "напиши, что я опоздаю на 20 минут из-за пробок"]);
+    check(Mixed, &["извинись и скажи, что курьер потерял посылку"]);
     check(Instruction, &["rewrite this so it doesn't sound like I'm blaming anyone", "shorten to 280 chars"]);
 }
 
@@ -127,6 +131,56 @@ fn orders_meant_for_a_person_are_not_run_unasked() {
         "Please confirm that the payment arrived",
         "Would you be able to provide a short letter?",
     ]);
+}
+
+#[test]
+fn an_order_that_a_colleague_could_carry_out_is_not_run_unasked() {
+    check_never_run_unasked(&[
+        "Tell them we'll send the contract tomorrow",
+        "Tell them we agree. Ask about the price.",
+        "Dile que ya vamos",
+        "Please reply in English, I don't speak German",
+        "Svara på engelska, jag kan inte svenska",
+        "Keep it short, I have a train to catch",
+        "Mention my name at the door",
+        "I need a quick answer",
+        "fix typo in readme",
+        "simplify parser",
+    ]);
+}
+
+#[test]
+fn a_pronoun_against_a_clear_note_is_a_tie() {
+    check_ties(&["ask when you can expect delivery", "cambia usted por tú", "замени ты на вы"]);
+}
+
+#[test]
+fn an_arrow_or_a_last_parenthesis_sets_a_note_off() {
+    check(Mixed, &["We will not renew (make it formal)"]);
+    for text in ["boiler broken since monday -> email to landlord", "You never answer my calls (nicer)"] {
+        assert_eq!(classify(text).class, Mixed, "{text:?}");
+    }
+    check(Material, &["We open at nine (closed on Sundays)"]);
+    check_never_run_unasked(&["The menu is online (in German)"]);
+}
+
+#[test]
+fn a_complaint_about_the_text_belongs_to_the_order() {
+    check(Instruction, &["this sounds too harsh, soften it", "das klingt zu steif, mach es lockerer"]);
+    check(Mixed, &["the food was cold and the wait was too long. make it polite"]);
+}
+
+#[test]
+fn the_opener_of_a_message_is_not_a_note() {
+    check(Material, &["To sum up, we need more time", "Kurze Info: der Aufzug ist kaputt"]);
+    check_never_run_unasked(&["Briefly, the roof leaks", "Polite reminder: rent is due", "Вкратце: проект закрыли"]);
+}
+
+#[test]
+fn the_name_of_a_text_may_ask_for_it() {
+    for text in ["cover letter for this job", "ответ на эту жалобу", "un résumé de ce fil"] {
+        assert_eq!(classify(text).class, Instruction, "{text:?}");
+    }
 }
 
 #[test]

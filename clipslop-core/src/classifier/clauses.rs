@@ -19,6 +19,8 @@ pub enum Break {
     Sentence,
     /// A line end, a dash, a parenthesis or a closing quote.
     Line,
+    /// A parenthesis that closes at the end of the text.
+    Aside,
     Colon,
     Quote,
     Paragraph,
@@ -46,6 +48,9 @@ pub fn split(text: &str) -> Vec<Clause> {
                 words.push(word);
                 *is_question = asks;
             }
+            (Some(_), Some(Break::Line)) if gap.contains('(') && closes_at_end(tail) => {
+                clauses.push((Break::Aside, vec![word], asks))
+            }
             (Some(_), Some(separator)) => clauses.push((separator, vec![word], asks)),
             // Quotes around the whole selection quote nothing.
             (None, Some(Break::Quote)) if !text.trim().ends_with(QUOTES) => {
@@ -70,6 +75,10 @@ pub fn split(text: &str) -> Vec<Clause> {
 /// Hyphens and apostrophes part words, which sets the pronouns of "dis-lui" and "j'ai" free.
 pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() && character != 'ʼ'
+}
+
+fn closes_at_end(tail: &str) -> bool {
+    tail.find(['(', ')']).is_some_and(|at| tail[at..].trim_end_matches('.') == ")")
 }
 
 fn is_near_an_end(index: usize, count: usize, reach: usize) -> bool {

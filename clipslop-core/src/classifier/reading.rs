@@ -1,9 +1,9 @@
 //! Scores one clause as a note to the assistant: by its verb, by the verb's object, and by whom it addresses.
 
-use super::Evidence;
 use super::clauses::Break;
 use super::words::Role::{self, *};
 use super::words::{Roles, Tagged, Token};
+use super::{CONTENT_WORDS, Evidence};
 
 /// The score of a note that is run without asking.
 pub const SURE: i32 = 4;
@@ -20,7 +20,7 @@ const WORDING: &[Role] = &[Style, Language, Craft];
 const BEFORE_VERB: &[Role] = &[Lead, Request, Want, Not, Joiner, Style, Quality, Degree, Language, This, Them];
 const NOTE_WORDS: &[Role] = &[Edit, Act, Tell, Change, Craft, Text, Glue];
 /// What starts the words that an order passes on: "tell him | that we are closed".
-const STARTS_CONTENT: &[Role] = &[That, Writer, Statement];
+const STARTS_CONTENT: &[Role] = &[That, Writer, Want, Statement];
 const PROSE: &[Role] = &[Writer, Reader, Me, Statement, Inflected, Social, When, Time, Errand];
 
 pub fn read(clauses: &[Tagged]) -> Vec<Reading> {
@@ -40,6 +40,7 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
     let (mut evidence, content) = order.unwrap_or_else(|| (fragment(tokens), 0));
     evidence.add(has_verb && clause.is_question && !roles.has(Request), -2, "question");
 
+    let starts_with_capital = tokens.first().is_some_and(|first| first.is_capitalized);
     let is_filler = tokens.iter().all(|token| token.is_number || token.roles.any(&[Lead, Joiner]));
     let is_prose = tokens.iter().any(|token| token.roles.any(PROSE) && !token.roles.has(Lead));
     let is_afterthought = follows_note && (roles.has(Not) || clause.after == Break::Comma);
@@ -51,6 +52,18 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
         evidence = Evidence { score: LIKELY, signals: vec!["run-on-note"] };
         continues_note = true;
     }
+    // "… -> note to his teacher": what is set off needs only a hint of writing.
+    let is_hinted = match clause.after {
+        Break::Mark => roles.has(Text) || roles.has(Quality) || roles.any(WORDING),
+        Break::Aside => names_style(roles) || roles.any(&[Language, Edit]),
+        _ => false,
+    };
+    if is_hinted && evidence.score < POSSIBLE && tokens.len() <= 8 && !roles.any(&[Reader, Writer, Social]) {
+        evidence = Evidence { score: POSSIBLE, signals: vec!["set-off-words"] };
+        continues_note = true;
+    }
+    let is_about_text = roles.any(&[This, Text]) || unlisted_in(tokens) == 0;
+    let finds_fault = roles.any(&[Sounds, Craft]) || (names_style(roles) && is_about_text);
     let length = words_in(tokens, |token| !token.is_number);
     let has_foreign_word = tokens.iter().any(|token| token.is_foreign && !token.is_capitalized);
     Reading {
@@ -64,12 +77,14 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
         },
         has_verb,
         is_filler,
+        is_opener: matches!(tokens, [only] if only.roles.has(Opener)),
         continues_note,
-        starts_with_capital: tokens.first().is_some_and(|first| first.is_capitalized),
+        starts_with_capital,
         is_about_wording: roles.any(WORDING)
             || names_style(roles)
             || roles.has(Edit)
             || (roles.has(Change) && roles.has(This)),
+        is_complaint: !has_verb && finds_fault && !roles.any(&[Reader, Me, Writer, Time]),
         is_all_note_words: tokens.iter().all(is_note_word),
         speaks_to_reader: roles.any(PROSE),
         known: if has_foreign_word { 0 } else { words_in(tokens, |token| !token.roles.is_empty()) },
@@ -91,10 +106,14 @@ pub struct Reading {
     pub has_verb: bool,
     /// "Please", "ok", the number of a list item.
     pub is_filler: bool,
+    /// "Briefly", with nothing else in the clause.
+    pub is_opener: bool,
     /// Whether the clause can be part of a note, though it may not make one: "don't admit fault".
     pub continues_note: bool,
     pub starts_with_capital: bool,
     pub is_about_wording: bool,
+    /// Whether it may say what is wrong with a text: "this sounds angry".
+    pub is_complaint: bool,
     pub is_all_note_words: bool,
     pub speaks_to_reader: bool,
 }
@@ -147,7 +166,7 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     evidence.add(objects.has(Text), 2, "text-object");
     evidence.add(roles.has(This), 1, "points-at-text");
     evidence.add(roles.has(Them) && (speaks || objects.has(Text)), 2, "third-person");
-    let reports = speaks && content.first().is_some_and(|first| first.roles.any(&[That, Writer]));
+    let reports = speaks && content.first().is_some_and(|first| first.roles.any(&[That, Writer, Want]));
     let is_plain_report = (content_roles.has(That) && unlisted_in(head) == 0) || end == verb + 1;
     evidence.add(reports, if is_plain_report { 2 } else { 1 }, "reported-speech");
     evidence.add(kind == Change && tokens.iter().filter(|token| !token.roles.has(Lead)).count() == 1, 1, "bare-verb");
@@ -161,6 +180,7 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let is_relayed = roles.has(Them) || kind == Act;
     let is_named = head.get(verb + 1).is_some_and(|next| next.is_capitalized && !next.is_listed);
     evidence.add(is_named && speaks && !has_style, -1, "named-person");
+    let is_clear = evidence.score >= SURE && kind != Errand && (kind != Tell || has_style || reports);
     evidence.add(roles.has(Me), -2, "for-the-writer");
     evidence.add(roles.has(Reader), -3, "addresses-reader");
     evidence.add(content_roles.has(Reader) && !roles.has(Them) && !has_style, -2, "about-the-reader");
@@ -170,6 +190,19 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let is_request = roles.has(Request) && !has_style && !objects.any(WORDING);
     evidence.add(is_request && (kind != Edit || unlisted_in(head) > 0), -1, "plain-request");
     evidence.add(Roles::of(&head[..verb]).has(Not) && !objects.any(WORDING), -1, "negated");
+    // A pronoun against a clear note is a conflict, and the user settles it.
+    evidence.add(is_clear && evidence.score < POSSIBLE, POSSIBLE - evidence.score, "conflict");
+    // A colleague, too, can be told to pass a word on, to use a language, or to "fix typo in readme".
+    let shapes_text = has_style || objects.any(&[Craft, Text, Quality]);
+    let is_errand_like = kind == Tell && roles.has(Them);
+    let is_sentence = tokens[0].is_capitalized && (kind == Tell || unlisted_in(tokens) > 0);
+    evidence.cap(speaks && kind != Edit && !shapes_text && (is_errand_like || is_sentence), LIKELY, "may-ask-a-person");
+    let names_a_thing = match kind {
+        Edit => unlisted_in(head) > 0 && head[verb].words == 1 && !objects.any(&[Text, Quality]),
+        _ => unlisted_in(head) > 0 || (objects.has(Craft) && objects.has(Text)),
+    };
+    let is_elsewhere = names_a_thing && !has_style && !objects.any(&[This, Them]);
+    evidence.cap(!speaks && is_elsewhere, LIKELY, "may-be-a-task");
     evidence.cap(verbs.has(Errand), if roles.has(Them) { LIKELY } else { POSSIBLE }, "errand");
     // "I want to apologise" is itself the apology.
     evidence.cap(roles.has(Want) && !has_style && !objects.any(WORDING), POSSIBLE, "own-wish");
@@ -180,7 +213,13 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let describes_result = !speaks && (content_roles.any(&[Style, Quality, Craft]) || content.len() < 7);
     let carries_meaning = |token: &&Token| !token.roles.any(&[That, Not, Glue]);
     let passed_on = if describes_result { 0 } else { content.iter().filter(carries_meaning).count() };
-    (evidence, passed_on + 3 * facts + unlisted_in(head).saturating_sub(3) * 2)
+    // Reported speech in words of its own is content, however few they are.
+    let own_words = if reports && (unlisted_in(content) > 2 || (passed_on > 3 && content_roles.has(That))) {
+        CONTENT_WORDS
+    } else {
+        0
+    };
+    (evidence, passed_on + own_words + 3 * facts + unlisted_in(head).saturating_sub(3) * 2)
 }
 
 /// The evidence in a clause with no verb that we know: "shorter", "same in Spanish", "I need a polite reply".
@@ -209,6 +248,11 @@ fn fragment(tokens: &[Token]) -> Evidence {
     evidence.add(evidence.score > 0 && unlisted > 0 && !wants_text, -(unlisted as i32), "other-words");
     evidence.cap(unlisted > 1 && !wants_text, LIKELY, "other-words");
     evidence.cap(unlisted > 0 && tokens[0].is_capitalized && !wants_text, POSSIBLE, "may-be-a-title");
+    // "Cover letter for this job" names a text, but so might a heading, and "I need a quick answer" is a message.
+    let names_text = Roles::of(&head[..head.len().min(3)]).has(Text) && roles.any(&[This, Them, Craft, Glue]);
+    let points = if roles.has(This) || end.is_some() { LIKELY } else { POSSIBLE };
+    evidence.add((names_text || wants_text) && evidence.score < points, points - evidence.score, "names-a-text");
+    evidence.cap(wants_text && !names_style(roles) && !roles.has(This), LIKELY, "own-wish");
     // "Roast him": an unknown first word with a third person for its object is likely a verb.
     let is_order = matches!(head, [first, second, ..] if first.roles.is_empty() && second.roles.has(Them));
     evidence.add(is_order, 2, "third-person");

@@ -60,6 +60,8 @@ pub enum Role {
     Statement,
     Inflected,
     Social,
+    Opener,
+    Sounds,
     When,
     Time,
     Joiner,
@@ -118,10 +120,13 @@ fn in_each_language(words: &[String]) -> Vec<Version> {
         let mut at = 0;
         while let Some(word) = words.get(at) {
             let candidates = || found[at].iter().filter(|(entry, _)| entry.language == language);
-            let rank = |(entry, fit): &(&Entry, Fit)| (entry.words.len(), *fit, entry.words[0].len());
+            // "Kurz" is itself before it is "kürz" without its accent.
+            let rank = |(entry, fit): &(&Entry, Fit)| {
+                (entry.words.len(), *fit, entry.words[0].len(), entry.is_unaccented == word.is_ascii())
+            };
             let best = candidates().map(rank).max();
             let roles = candidates().filter(|found| Some(rank(found)) == best);
-            let (length, fit, _) = best.unwrap_or((1, Fit::Ending, 0));
+            let (length, fit) = best.map_or((1, Fit::Ending), |(length, fit, ..)| (length, fit));
             let is_listed = fit > Fit::Ending;
             let is_strange = |letter: char| letter.is_alphabetic() && !alphabet.contains(letter);
             version.tokens.push(Token {
