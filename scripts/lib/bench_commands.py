@@ -16,8 +16,6 @@ from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 RUNS = 50
-# macOS counts resident memory in bytes, Linux in kibibytes.
-BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
 class InstantModel(BaseHTTPRequestHandler):
@@ -35,21 +33,28 @@ class InstantModel(BaseHTTPRequestHandler):
         pass
 
 
-def run_once(command: list[str]) -> tuple[float, int]:
-    """Returns the milliseconds from start to exit, and the peak memory in bytes."""
+def run_once(command: list[str]) -> tuple[float, str]:
+    """Returns the milliseconds from start to exit, and what the command wrote to stderr."""
     started = time.perf_counter()
-    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
     elapsed = (time.perf_counter() - started) * 1000
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 3):
-        sys.exit(f"exit status {process.returncode}: {' '.join(command)}")
-    return elapsed, usage.ru_maxrss * BYTES_PER_RSS_UNIT
+    if result.returncode not in (0, 3):
+        sys.exit(f"{' '.join(command)}: {result.stderr}")
+    return elapsed, result.stderr
+
+
+def peak_megabytes(command: list[str]) -> float:
+    # A direct child would be charged with this interpreter's memory, so `time` stands between them.
+    flag, bytes_per_unit = ("-l", 1) if sys.platform == "darwin" else ("-v", 1024)
+    lines = run_once(["/usr/bin/time", flag, *command])[1].lower().splitlines()
+    line = next(line for line in lines if "maximum resident" in line)
+    return int("".join(filter(str.isdigit, line))) * bytes_per_unit / 1e6
 
 
 def report(label: str, commands: list[list[str]]) -> None:
-    times, sizes = zip(*map(run_once, commands))
-    print(f"{label:<52}{statistics.median(times):6.1f} ms{max(sizes) / 1e6:7.1f} MB")
+    megabytes = peak_megabytes(commands[0])
+    milliseconds = statistics.median(run_once(command)[0] for command in commands[1:])
+    print(f"{label:<52}{milliseconds:6.1f} ms{megabytes:7.1f} MB")
 
 
 def main(binary: str, folder: str, port: int) -> None:
@@ -68,10 +73,10 @@ def main(binary: str, folder: str, port: int) -> None:
         "verify, ru-thread": ["verify", f"{thread}.json", "--output", f"{thread}.txt"],
         "press, the largest recording, an instant model": ["press", str(recording), "--workflow", "base.reply"],
     }
-    print(f"{f'Median time and peak memory of {RUNS} runs':<52}")
+    print(f"Median time of {RUNS} runs, and peak memory")
     for label, arguments in cases.items():
-        report(label, [clipslop + arguments] * RUNS)
-    first_runs = [[binary, "--home", f"{folder}/{run}", "dry-run", f"{small}.json"] for run in range(RUNS)]
+        report(label, [clipslop + arguments] * (RUNS + 1))
+    first_runs = [[binary, "--home", f"{folder}/{run}", "dry-run", f"{small}.json"] for run in range(RUNS + 1)]
     report("dry-run, small, seeding a new home", first_runs)
     print(f"{'size of the binary':<61}{os.path.getsize(binary) / 1e6:7.1f} MB")
 
