@@ -39,7 +39,7 @@ impl Input {
         let json = json.trim_start_matches('\u{FEFF}');
         // serde would also read an array as a struct, field by field.
         if json.trim_start().starts_with('[') {
-            return Err(serde::de::Error::custom("expected one JSON object, not an array, at line 1"));
+            return Err(serde::de::Error::custom("expected one JSON object, not an array"));
         }
         if serde_json::from_str::<Shape>(json)?.nodes.is_none() {
             return Ok(Self { snapshot: serde_json::from_str(json)?, ax_calls: None });

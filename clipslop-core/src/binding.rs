@@ -98,7 +98,7 @@ fn resolve(
     };
     match barred {
         Some(Refusal::BrokenFile(problem)) => {
-            cleared.notes.push(format!("{problem}. Until this is mended, only local models are used."));
+            cleared.notes.push(format!("{} Until this is mended, only local models are used.", problem.sentence()));
         }
         Some(_) if usual != Some(first) => {
             cleared.notes.push(format!("`no_cloud` covers this place, so `{}` writes here.", first.name));

@@ -98,6 +98,6 @@ fn belongs_to(label: &str, next: &str) -> bool {
         _ if is_sentence || indent(next) > indent(label) => true,
         (true, is_sibling) => !is_sibling,
         (false, true) => true,
-        (false, false) => !next.split_once(": ").is_some_and(|(label, _)| label.split_whitespace().count() <= 3),
+        (false, false) => next.split_once(": ").is_none_or(|(label, _)| label.split_whitespace().count() > 3),
     }
 }

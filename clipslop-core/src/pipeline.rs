@@ -195,7 +195,7 @@ fn choose_workflow(home: &Home, routing: &Routing, choice: &Choice) -> Result<Ar
         let fault = home.problems.iter().find(|problem| problem.is_error() && Some(&*problem.path) == path);
         let known = home.catalog.workflows().iter().map(|workflow| workflow.id.as_str());
         Refusal::UnknownWorkflow(match (fault, path, closest(id, known)) {
-            (Some(fault), ..) => format!("{fault}. That disables the workflow `{id}`."),
+            (Some(fault), ..) => format!("{} That disables the workflow `{id}`.", fault.sentence()),
             (None, Some(_), _) => format!("The workflow `{id}` is abstract, so it cannot be run."),
             (None, None, Some(meant)) => format!("No workflow has the id `{id}`. Did you mean `{meant}`?"),
             (None, None, None) => format!("No workflow has the id `{id}`."),

@@ -30,6 +30,11 @@ impl Problem {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+
+    /// The problem, ended so that another sentence can follow.
+    pub fn sentence(&self) -> String {
+        format!("{self}{}", if self.message.ends_with(['?', '.']) { "" } else { "." })
+    }
 }
 
 impl fmt::Display for Problem {

@@ -69,36 +69,38 @@ pub fn assemble(home: &Home, situation: &Situation, workflow: &Workflow, hint: &
         fill_screen(SURROUNDING_TOKENS),
         field(situation, hint).slot(SlotName::FieldInput),
     ];
-    // Over the card's total, slots are filled again with less room. Cutting finished text could take a fence with it.
-    let refills: [(SlotName, usize, &dyn Fn(usize) -> Slot); 3] = [
-        (SlotName::Surrounding, LEAST_SURROUNDING_TOKENS, &fill_screen),
-        (SlotName::WorkflowBody, LEAST_WORKFLOW_TOKENS, &fill_workflow),
-        (SlotName::Pinned, 0, &fill_pinned),
-    ];
-    for (name, least, refill) in refills {
-        let total: usize = slots.iter().map(|slot| slot.tokens).sum();
-        let slot = &mut slots[name as usize];
-        if let Some(excess) = total.checked_sub(workflow.budget.prompt_tokens).filter(|excess| *excess > 0) {
-            let (allowed, mut room) = (slot.tokens.saturating_sub(excess), slot.tokens.saturating_sub(excess));
-            // Titles and fences are no part of a slot's room, so what they take is found by trying.
-            loop {
-                let smaller = refill(room.max(least));
-                let over = smaller.tokens.saturating_sub(allowed);
-                if smaller.tokens < slot.tokens {
-                    *slot = smaller;
-                }
-                if over == 0 || room <= least {
-                    break;
-                }
-                room = room.saturating_sub(over);
-            }
-        }
-    }
+    let mut shrink = |name: SlotName, least: usize, refill: &dyn Fn(usize) -> Slot| {
+        let excess = slots.iter().map(|slot| slot.tokens).sum::<usize>().saturating_sub(workflow.budget.prompt_tokens);
+        slots[name as usize].shrink(excess, least, refill);
+    };
+    shrink(SlotName::Surrounding, LEAST_SURROUNDING_TOKENS, &fill_screen);
+    shrink(SlotName::WorkflowBody, LEAST_WORKFLOW_TOKENS, &fill_workflow);
+    shrink(SlotName::Pinned, 0, &fill_pinned);
 
     let stable = join([&*slots[SlotName::Pinned as usize].text, &slots[SlotName::WorkflowBody as usize].text]);
     let user = join(slots.iter().map(|slot| slot.text.as_str()));
     let prompt = Prompt { system: home.system_prompt.clone(), user, stable_len: stable.len() - limits.len() };
     Assembled { prompt, slots }
+}
+
+impl Slot {
+    /// Gives up `excess` tokens by being filled again with less room: cutting finished text could take a fence with it.
+    fn shrink(&mut self, excess: usize, least_room: usize, refill: &dyn Fn(usize) -> Self) {
+        let allowed = self.tokens.saturating_sub(excess);
+        let mut room = allowed;
+        // Titles and fences come on top of the room, so what they take is found by trying.
+        while self.tokens > allowed {
+            let refilled = refill(room.max(least_room));
+            let over = refilled.tokens.saturating_sub(allowed);
+            if refilled.tokens < self.tokens {
+                *self = refilled;
+            }
+            if room <= least_room {
+                break;
+            }
+            room = room.saturating_sub(over);
+        }
+    }
 }
 
 /// Text that was made to fit a budget.

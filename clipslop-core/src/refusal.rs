@@ -21,7 +21,7 @@ pub enum Refusal {
         .1.map(|floor| format!(" of cost class `{floor}` or above")).unwrap_or_default()
     )]
     NoCloud(Listed, Option<CostClass>),
-    #[error("{0}. Until this is mended, nothing is sent.")]
+    #[error("{} Until this is mended, nothing is sent.", .0.sentence())]
     BrokenFile(Problem),
     #[error("No provider of this role meets its `min_cost_class: {0}` in roles.yaml, so nothing was sent.")]
     CostFloor(CostClass),

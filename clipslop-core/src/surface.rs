@@ -111,6 +111,10 @@ fn bare_host(host: &str) -> &str {
 }
 
 fn has_unknown_site(snapshot: &Snapshot) -> bool {
+    // Mail's editor is a web area with no address, and it never shows a site.
+    if snapshot.app.bundle_id.as_deref().is_some_and(|id| id.eq_ignore_ascii_case("com.apple.mail")) {
+        return false;
+    }
     let page = snapshot.url.as_deref().filter(|url| !url.trim().is_empty());
     let is_web = page.is_some()
         || snapshot.app.bundle_id.as_deref().is_some_and(is_browser)

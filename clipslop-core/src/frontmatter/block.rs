@@ -8,12 +8,13 @@ const MAX_WRAPPED_LINES: usize = 2_000;
 
 pub(super) fn read(lines: &[&str], first_number: usize, report: &mut Report) -> Vec<Entry> {
     let lines = lines.iter().zip(first_number..).map(|(raw, number)| Line::new(raw, number)).collect();
-    Reader { lines, next: 0, last_line: 0, depth: 0, report }.entries(None)
+    Reader { lines, next: 0, last_line: 0, depth: 0, report }.entries(None, false)
 }
 
 pub(super) fn is_skipped(line: &str) -> bool {
     let line = line.trim_start();
-    line.is_empty() || line.starts_with('#')
+    // A code fence comes along when settings are copied from a web page or a chat.
+    line.is_empty() || line.starts_with('#') || line.starts_with("```")
 }
 
 pub(super) fn looks_like_setting(line: &str) -> bool {
@@ -68,19 +69,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// The entries that are indented further than `parent`. They need not line up.
-    fn entries(&mut self, parent: Option<usize>) -> Vec<Entry> {
+    fn entries(&mut self, parent: Option<usize>, is_record: bool) -> Vec<Entry> {
         let mut entries = Vec::new();
-        let uses_tabs = self.peek().is_some_and(|line| line.opens_with_tab);
+        let tab_ends_block = !is_record && self.peek().is_some_and(|line| !line.opens_with_tab);
         while let Some(line) = self.peek() {
-            // In existing homes a tab before a key is no indent, so it ends a block made with spaces.
-            if parent.is_some_and(|parent| line.indent <= parent || (line.opens_with_tab && !uses_tabs)) {
+            // In existing homes a tab before a key is no indent, so it ends a map made with spaces.
+            if parent.is_some_and(|parent| line.indent <= parent || (line.opens_with_tab && tab_ends_block)) {
                 break;
             }
             self.take();
             let Some((key, rest)) = line.entry() else {
                 let cause = match line.item() {
                     Some(_) => "a list item belongs under a `key:` line that has no value of its own",
-                    None => "expected `key: value`; is the colon missing?",
+                    None => "expected `key: value`, with a colon after the key",
                 };
                 self.report.error(line.number, cause);
                 continue;
@@ -120,7 +121,7 @@ impl<'a> Reader<'a, '_> {
             self.take();
             self.inline_value(Line { indent: header.indent, ..first }, first.text)
         } else {
-            Some(Value::Map(self.entries(Some(header.indent))))
+            Some(Value::Map(self.entries(Some(header.indent), false)))
         };
         self.depth -= 1;
         value
@@ -137,7 +138,7 @@ impl<'a> Reader<'a, '_> {
                 self.peek().filter(|next| next.indent > line.indent).and_then(|_| self.nested(line))
             } else if self.opens_record(line, content) {
                 self.lines[self.next] = content;
-                Some(Value::Map(self.entries(Some(line.indent))))
+                Some(Value::Map(self.entries(Some(line.indent), true)))
             } else {
                 self.take();
                 // Lines under an item are not folded into it: a forgotten dash would hide an entry.

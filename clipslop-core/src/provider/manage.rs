@@ -87,14 +87,14 @@ fn objection(home: &Home, provider: &Provider) -> Option<String> {
 /// A file with an error is not edited: the reader has not understood all of it.
 fn text_of<'a>(home: &Home, files: &'a Files, path: &str, when_missing: &'a str) -> Result<&'a str, Rejected> {
     match home.problems.iter().find(|problem| problem.is_error() && problem.path == path) {
-        Some(problem) => Err(Rejected(format!("{problem}. Mend that first; nothing was changed."))),
+        Some(problem) => Err(Rejected(format!("{} Mend that first; nothing was changed.", problem.sentence()))),
         None => Ok(files.get(path).and_then(|file| file.as_deref().ok()).unwrap_or(when_missing)),
     }
 }
 
 fn checked(edits: Edits) -> Result<Edits, Rejected> {
     match Home::from_files(edits.clone()).privacy_fault() {
-        Some(problem) => Err(Rejected(format!("the change would break {problem}. Nothing was changed."))),
+        Some(problem) => Err(Rejected(format!("nothing was changed, because it would break {problem}"))),
         None => Ok(edits),
     }
 }

@@ -109,6 +109,13 @@ fn a_page_with_no_readable_address_may_be_any_listed_site() {
     }
 }
 
+#[test]
+fn apple_mails_editor_is_no_site() {
+    let mail =
+        screen(json!({"app": {"bundleId": "com.apple.mail"}, "url": "about:blank", "ancestorRoles": ["AXWebArea"]}));
+    assert!(!is_kept_local("no_cloud: [bank.example]", &mail) && is_kept_local("no_cloud: [com.apple.mail]", &mail));
+}
+
 /// A composer inside `pages`, outermost first, under `depth` groups.
 fn nested_recording(pages: &[Option<&str>], depth: usize, home: &Home) -> Snapshot {
     let pages = pages.iter().map(|url| json!({"role": "AXWebArea", "url": url}));

@@ -37,6 +37,7 @@ fn the_dialect_of_existing_homes_keeps_its_meaning() {
         ("a:\n  b: 1\n\tc: 2", json!({"a": {"b": "1"}, "c": "2"})),
         ("a:\n  b: 1\n      c: 2\n  \td: 3", json!({"a": {"b": "1", "c": "2", "d": "3"}})),
         ("a:\n  - x\n      - y", json!({"a": ["x", "y"]})),
+        ("```yaml\na:\n  - b: 1\n\tc: 2\n```", json!({"a": [{"b": "1", "c": "2"}]})),
         ("a: [x,,y, \"\",]", json!({"a": ["x", "y"]})),
         ("a:\n  - id:1\n    b: [x]\n  - id: 2", json!({"a": [{"id": "1", "b": ["x"]}, {"id": "2"}]})),
     ] {
