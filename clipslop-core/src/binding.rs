@@ -96,6 +96,10 @@ fn resolve(
         let floor = binding.min_cost_class.filter(|_| !order.is_empty()).map(Refusal::CostFloor);
         return Err(barred.or(floor).unwrap_or(Refusal::NoProvider));
     };
+    if let Some(id) = preferred.filter(|id| *id != first.id && barred.is_none()) {
+        let cause = "is not in providers.yaml, cannot be called or is below the cost floor";
+        cleared.notes.push(format!("This card's provider {id} {cause}, so `{}` writes.", first.name));
+    }
     match barred {
         Some(Refusal::BrokenFile(problem)) => {
             cleared.notes.push(format!("{} Until this is mended, only local models are used.", problem.sentence()));

@@ -84,8 +84,8 @@ pub fn examine(home: &Home, availability: &Availability, obstacle: impl Fn(&Prov
         problems: [home.problems.clone(), provider_report.finish(), role_report.finish()].concat(),
         workflows_loaded: home.catalog.workflows().len(),
         constraint_rules: home.constraints.rules().len(),
-        no_cloud: home.config.no_cloud.entries().to_vec(),
-        never_read: home.config.never_read.entries().to_vec(),
+        no_cloud: home.config.no_cloud.entries(),
+        never_read: home.config.never_read.entries(),
         providers,
         roles,
     }

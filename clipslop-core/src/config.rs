@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use crate::frontmatter::{self, Entry, Value};
 use crate::problem::{Report, Severity};
 use crate::surface::SurfaceList;
-use crate::text::closest;
+use crate::text::{closest, normalize_lines};
 
 pub const NO_CLOUD: &str = "no_cloud";
 pub const NEVER_READ: &str = "never_read";
@@ -79,13 +79,20 @@ impl Config {
     }
 }
 
-/// Whether a line of this text may have been meant as the `never_read` list.
+/// Whether a line of this text may have been meant as a `never_read` list with something in it.
 pub fn mentions_never_read(text: &str) -> bool {
-    text.lines().filter(|line| !line.trim_start().starts_with('#')).any(|line| {
+    let text = normalize_lines(text);
+    let lines: Vec<&str> = text.lines().map(|line| line.split('#').next().unwrap_or_default()).collect();
+    lines.iter().enumerate().any(|(index, line)| {
         let (key, rest) = line.split_once([':', '=', '[']).unwrap_or((line, ""));
-        let is_empty_list = rest.trim_start().starts_with("[]");
+        let starts_afresh =
+            |next: &&str| next.trim() == "---" || (next.starts_with(char::is_alphabetic) && next.contains(':'));
+        let is_empty = || {
+            rest.trim() == "[]"
+                && lines[index + 1..].iter().find(|next| !next.trim().is_empty()).is_none_or(starts_afresh)
+        };
         let first_word = key.split_whitespace().next().unwrap_or_default();
-        !is_empty_list && [key, first_word].iter().any(|word| closest(word, [NEVER_READ]).is_some())
+        [key, first_word].iter().any(|word| closest(word, [NEVER_READ]).is_some()) && !is_empty()
     })
 }
 

@@ -44,6 +44,8 @@ pub struct FieldText {
     pub quoted: String,
     /// The selection holds words that are not the user's.
     pub selection_is_foreign: bool,
+    /// Those of the selection's words that are the user's.
+    pub own_selection: String,
     /// The bytes of the field's value that a paste replaces.
     pub replaced: Range<usize>,
     /// The part of `replaced` that the model's text stands for. A quote or signature that was selected along with it
@@ -133,17 +135,19 @@ fn read_editable(field: &Field) -> (FieldText, bool) {
     };
     let selection = if target == replaced { selected } else { &value[target.clone()] };
     // Some editors tell the selection and no value, so its quotes are looked for in the selection itself.
-    let holds_quote = if value[replaced.clone()] == *selected {
-        filled(target.clone()).any(|(kind, _)| kind == SpanKind::Quoted)
+    let own_selection = if value[replaced.clone()] == *selected {
+        gather(target.clone(), |kind| kind != SpanKind::Quoted)
     } else {
-        quote::split(selected).iter().any(|span| span.kind == SpanKind::Quoted)
+        let own = quote::split(selection).into_iter().filter(|span| span.kind != SpanKind::Quoted);
+        own.map(|span| &selection[span.bytes]).collect()
     };
     let text = FieldText {
         before: gather(0..target.start, |kind| kind != SpanKind::Quoted),
         selection: if is_blank(selection) { String::new() } else { selection.to_owned() },
         after: gather(target.end..value.len(), |kind| kind != SpanKind::Quoted),
         quoted: gather(0..value.len(), |kind| kind == SpanKind::Quoted),
-        selection_is_foreign: holds_quote,
+        selection_is_foreign: own_selection.trim() != selection.trim(),
+        own_selection,
         replaced,
         target,
     };

@@ -18,9 +18,13 @@ pub const ROLES: &str = "roles.yaml";
 pub const SYSTEM_PROMPT: &str = "system-prompt.md";
 pub const WORKFLOWS: &str = "workflows";
 
+/// Easy slips for the three files above. What they hold would be ignored, so each is an error.
+const MISNAMED: [&str; 3] = ["config.yml", "providers.yml", "roles.yml"];
+
 /// Every file that is read, the cards aside.
-pub const FIXED_FILES: [&str; 8] =
-    [CONFIG, PROVIDERS, ROLES, SYSTEM_PROMPT, pinned::IDENTITY, pinned::STYLE, pinned::CONSTRAINTS, pinned::ALIASES];
+pub fn fixed_files() -> impl Iterator<Item = &'static str> {
+    [CONFIG, PROVIDERS, ROLES, SYSTEM_PROMPT].into_iter().chain(pinned::FILES).chain(MISNAMED)
+}
 
 /// Each file's text by its path within the home, written with `/`.
 pub type Files = BTreeMap<String, Result<String, Unreadable>>;
@@ -35,7 +39,7 @@ pub struct Home {
     pub constraints: Constraints,
     pub catalog: Catalog,
     pub problems: Vec<Problem>,
-    may_hide_never_read: bool,
+    never_read_fault: Option<Problem>,
 }
 
 impl Home {
@@ -47,17 +51,21 @@ impl Home {
     pub fn parse(files: &Files) -> Self {
         let mut problems = Vec::new();
         let config = parse_file(files, CONFIG, &mut problems, Config::parse);
-        let may_hide_never_read = match files.get(CONFIG) {
-            Some(Ok(text)) => config::mentions_never_read(text),
-            Some(Err(_)) => true,
-            None => false,
+        for path in MISNAMED.into_iter().filter(|path| files.contains_key(*path)) {
+            let cause = format!("this file is not read; move its settings to {}", path.replace(".yml", ".yaml"));
+            problems.push(Unreadable { line: None, cause }.located(path));
+        }
+        let may_hide_never_read = |problem: &&Problem| {
+            let file = files.get(&problem.path).filter(|_| problem.is_error() && problem.path.starts_with("config."));
+            file.is_some_and(|file| file.as_deref().ok().is_none_or(config::mentions_never_read))
         };
+        let never_read_fault = problems.iter().find(may_hide_never_read).cloned();
         let providers = parse_file(files, PROVIDERS, &mut problems, provider::file::parse);
         let roles = parse_file(files, ROLES, &mut problems, |text, report| roles::parse(text, &providers, report));
-        let mut read_prose = |path| parse_file(files, path, &mut problems, |text, _| pinned::written_part(text));
+        let mut read_prose = |path| parse_file(files, path, &mut problems, pinned::read);
         let [identity, style, aliases] = [pinned::IDENTITY, pinned::STYLE, pinned::ALIASES].map(&mut read_prose);
         let (rules_text, constraints) = parse_file(files, pinned::CONSTRAINTS, &mut problems, |text, report| {
-            (pinned::written_part(text), Constraints::parse(text, report))
+            (pinned::read(text, report), Constraints::parse(text, report))
         });
         let system_prompt = parse_file(files, SYSTEM_PROMPT, &mut problems, |text, _| {
             let own = without_comments(&normalize_lines(text));
@@ -66,7 +74,7 @@ impl Home {
         let cards = files.iter().filter(|(path, _)| is_card(path)).map(|(path, file)| (path.as_str(), file));
         let catalog = Catalog::load(cards, &mut problems);
         let pinned = Pinned { identity, style, constraints: rules_text, aliases };
-        Self { config, providers, roles, system_prompt, pinned, constraints, catalog, problems, may_hide_never_read }
+        Self { config, providers, roles, system_prompt, pinned, constraints, catalog, problems, never_read_fault }
     }
 
     /// The seeds that `files` lacks. A card that the person has moved or renamed is not one of them.
@@ -77,12 +85,13 @@ impl Home {
 
     /// The first error that could be hiding a `no_cloud` entry or a binding.
     pub fn privacy_fault(&self) -> Option<&Problem> {
-        self.problems.iter().find(|problem| problem.is_error() && [CONFIG, PROVIDERS, ROLES].contains(&&*problem.path))
+        let is_settings = |path: &str| [CONFIG, PROVIDERS, ROLES].contains(&path) || MISNAMED.contains(&path);
+        self.problems.iter().find(|problem| problem.is_error() && is_settings(&problem.path))
     }
 
     /// The first error that could be hiding a `never_read` entry.
     pub fn never_read_fault(&self) -> Option<&Problem> {
-        self.privacy_fault().filter(|problem| problem.path == CONFIG && self.may_hide_never_read)
+        self.never_read_fault.as_ref()
     }
 }
 

@@ -1,11 +1,14 @@
 //! The four files under `core/`, which go into every prompt.
 
+use crate::problem::Report;
 use crate::text::{normalize_lines, one_line, without_comments};
 
 pub const IDENTITY: &str = "core/identity.md";
 pub const STYLE: &str = "core/writing-style.md";
 pub const CONSTRAINTS: &str = "core/constraints.md";
 pub const ALIASES: &str = "core/aliases.md";
+
+pub const FILES: [&str; 4] = [IDENTITY, STYLE, CONSTRAINTS, ALIASES];
 
 /// The lines of `identity.md` that the interview fills in, each with its question.
 pub const INTERVIEW: [(&str, &str); 5] = [
@@ -25,21 +28,37 @@ pub struct Pinned {
     pub aliases: String,
 }
 
-/// `text` without its comments, its unfilled template lines and the headings that these leave with nothing under them.
-pub fn written_part(text: &str) -> String {
-    let text = without_comments(&normalize_lines(text));
+/// What a core file sends to the model.
+pub fn read(text: &str, report: &mut Report) -> String {
+    let text = normalize_lines(text);
+    let after_last_comment = text.rfind("-->").unwrap_or(0);
+    if let Some(opening) = text[after_last_comment..].find("<!--") {
+        let line = text[..after_last_comment + opening].matches('\n').count() + 1;
+        report.warning(line, "this `<!--` has no `-->`, so everything below it is ignored");
+    }
+    written_part(&text)
+}
+
+/// `text` without its comments, its unfilled template lines and the headings that had only those under them.
+fn written_part(text: &str) -> String {
+    let visible = without_comments(text);
+    let lines: Vec<(&str, &str)> = visible.split('\n').map(str::trim_end).zip(text.split('\n')).collect();
     // Built from the end, because a heading or a label stands or falls with what follows it.
     let mut kept: Vec<&str> = Vec::new();
-    for line in text.lines().map(str::trim_end).rev() {
+    let mut dropped_below = false;
+    for (line, raw) in lines.into_iter().rev() {
         let next = kept.iter().rev().copied().find(|next| !next.is_empty());
         let is_wanted = match heading_level(line) {
             _ if line.is_empty() => kept.last().is_some_and(|next| !next.is_empty()),
             Some(level) => {
-                !is_title(line) || next.is_some_and(|next| heading_level(next).is_none_or(|deeper| deeper > level))
+                !dropped_below || next.is_some_and(|next| heading_level(next).is_none_or(|deeper| deeper > level))
             }
             None if is_bare_label(line) => next.is_some_and(|next| belongs_to(line, next)),
             None => !line.chars().all(|character| character.is_whitespace() || "-*+>_.…".contains(character)),
         };
+        if !raw.trim().is_empty() {
+            dropped_below = line.is_empty() || !is_wanted;
+        }
         if is_wanted {
             kept.push(line);
         }
@@ -50,21 +69,28 @@ pub fn written_part(text: &str) -> String {
 
 /// What `identity.md` says after `label`.
 pub fn answer(identity: &str, label: &str) -> Option<String> {
-    written_part(identity).lines().find_map(|line| after_label(line, label)).map(|text| text.trim().to_owned())
+    written_part(&normalize_lines(identity))
+        .lines()
+        .find_map(|line| after_label(line, label))
+        .map(|text| text.trim().to_owned())
 }
 
 /// `identity.md` with the line of `label` set to `answer`, and everything else as it was.
 pub fn with_answer(identity: &str, label: &str, answer: &str) -> String {
     let identity = normalize_lines(identity);
-    let line = format!("- {label}: {}", one_line(answer).replace("<!--", "<! --"));
+    let mut line = format!("- {label}: {}", one_line(answer).replace("<!--", "<! --"));
     let mut lines: Vec<&str> = identity.lines().collect();
-    let visible = without_comments(&identity);
-    // A line that shares its place with a comment is left alone.
-    let is_target = |(shown, raw): (&str, &&str)| shown == *raw && after_label(shown, label).is_some();
-    match visible.lines().zip(&lines).position(is_target) {
-        Some(index) => lines[index] = &line,
-        None => lines.push(&line),
-    }
+    let Some(index) = without_comments(&identity).lines().position(|shown| after_label(shown, label).is_some()) else {
+        lines.push(&line);
+        return lines.join("\n") + "\n";
+    };
+    let comment = lines[index].find("<!--").map(|at| &lines[index][at..]);
+    let is_wrapped = |next: &&&str| {
+        comment.is_none() && next.starts_with([' ', '\t']) && next.trim().starts_with(char::is_alphanumeric)
+    };
+    let old_length = 1 + lines[index + 1..].iter().take_while(is_wrapped).count();
+    line.extend(comment.map(|comment| format!(" {comment}")));
+    lines.splice(index..index + old_length, [line.as_str()]);
     lines.join("\n") + "\n"
 }
 
@@ -77,11 +103,6 @@ fn after_label<'a>(line: &'a str, label: &str) -> Option<&'a str> {
 pub(crate) fn heading_level(line: &str) -> Option<usize> {
     let title = line.trim_start_matches('#');
     (title.len() < line.len() && title.starts_with(char::is_whitespace)).then_some(line.len() - title.len())
-}
-
-/// A longer heading, or one with a value in it, is something the person means to say.
-fn is_title(heading: &str) -> bool {
-    heading.split_whitespace().count() <= 8 && !heading.trim_end_matches(':').contains(':')
 }
 
 fn is_bare_label(line: &str) -> bool {

@@ -149,12 +149,11 @@ pub fn review(home: &Home, situation: &Situation, brief: &Brief, model_text: &st
     // A stranger's words ground a transform that is only shown, never one that is pasted as the user's own.
     let (selection, foreign) =
         if field.selection_is_foreign && is_pasted { ("", &*field.selection) } else { (&*field.selection, "") };
-    let own_selection = if field.selection_is_foreign { "" } else { selection };
     let pinned = &home.pinned;
     let core_files = [&pinned.identity, &pinned.style, &pinned.constraints, &pinned.aliases].map(String::as_str);
     let evidence = Evidence {
         trusted: core_files.into_iter().chain(brief.workflow.chain.iter().map(|link| &*link.body)).collect(),
-        own_text: &[&field.before, own_selection, &field.after].concat(),
+        own_text: &[&*field.before, &field.own_selection, &field.after].concat(),
         selection,
         hint: &brief.hint,
         conversation: situation.conversation().into_iter().chain([foreign]).filter(|part| !part.is_empty()).collect(),

@@ -28,7 +28,9 @@ pub fn request(
     availability: &Availability,
 ) -> Option<ModelRequest> {
     let cap = Duration::from_millis(home.config.planner_timeout_ms as u64);
-    if cap.is_zero() || situation.is_blind() || chips.len() < 2 {
+    // A card that names its own provider may do so to keep this screen from the usual one.
+    let has_own_provider = chips.iter().any(|chip| chip.library.provider.is_some());
+    if cap.is_zero() || has_own_provider || situation.is_blind() || chips.len() < 2 {
         return None;
     }
     let cleared = binding::clear(home, Role::Planner, &situation.snapshot, availability).ok()?;
@@ -46,10 +48,9 @@ fn prompt(situation: &Situation, chips: &[Arc<Workflow>]) -> Prompt {
     let option = |chip: &Arc<Workflow>| format!("{}: {} (intent: {})", chip.id, chip.summary, chip.primary_intent());
     let options = Section::Options.wrap(&chips.iter().map(option).collect::<Vec<_>>().join("\n"));
     let text = &situation.text;
-    let field = match (text.selection.as_str(), text.selection_is_foreign) {
-        ("", _) => Section::Before.wrap(&keep_tail(&text.before, FIELD_TOKENS)),
-        (selection, true) => Section::ForeignSelection.wrap(&keep_head(selection, FIELD_TOKENS)),
-        (selection, false) => Section::Selection.wrap(&keep_head(selection, FIELD_TOKENS)),
+    let field = match text.selection.as_str() {
+        "" => Section::Before.wrap(&keep_tail(&text.before, FIELD_TOKENS)),
+        selection => Section::of_selection(situation).wrap(&keep_head(selection, FIELD_TOKENS)),
     };
     let task = Section::Task.wrap(&format!("Field state: {}. Answer with one id, or UNSURE.", situation.state));
     let user = join([&*options, &screen::describe(situation, false, SCREEN_TOKENS).text, &field, &task]);

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use crate::text::one_line;
 
+const MOST_PROBLEMS_PER_FILE: usize = 20;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -80,8 +82,10 @@ impl Report {
         self.problems.iter().any(Problem::is_error)
     }
 
-    /// The problems in line order, those of the whole file last.
+    /// The problems in line order, those of the whole file last. Of a great many, the first errors are kept.
     pub fn finish(mut self) -> Vec<Problem> {
+        self.problems.sort_by_key(|problem| !problem.is_error());
+        self.problems.truncate(MOST_PROBLEMS_PER_FILE);
         self.problems.sort_by_key(|problem| problem.line.unwrap_or(usize::MAX));
         self.problems
     }

@@ -154,7 +154,6 @@ fn field(situation: &Situation, hint: &str) -> Fitted {
     let [before_tokens, after_tokens] = share(room.max(2 * LEAST_SIDE_TOKENS), wants);
     let (before, after) = (keep_tail(whole_before, before_tokens), keep_head(whole_after, after_tokens));
 
-    let selected = if text.selection_is_foreign { Section::ForeignSelection } else { Section::Selection };
     let task = match situation.row {
         GrammarRow::Draft => "Write only the words that continue the user's text at the caret.",
         GrammarRow::EditableSelection => "Write only the text that replaces the selection.",
@@ -163,7 +162,7 @@ fn field(situation: &Situation, hint: &str) -> Fitted {
     };
     let sections = [
         Section::Before.wrap(&before),
-        selected.wrap(&text.selection),
+        Section::of_selection(situation).wrap(&text.selection),
         Section::After.wrap(&after),
         Section::Hint.wrap(hint),
         Section::Task.wrap(task),

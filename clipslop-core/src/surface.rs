@@ -1,5 +1,6 @@
 //! Lists of apps and sites, as `no_cloud` and `never_read` hold them.
 
+use unicode_normalization::UnicodeNormalization;
 use url::{Host, Url};
 
 use crate::snapshot::{Snapshot, WEB_AREA_ROLE, is_role};
@@ -24,7 +25,15 @@ const BROWSERS: [&str; 14] = [
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SurfaceList {
-    entries: Vec<String>,
+    entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Entry {
+    /// In lower case, without a scheme, port, path or wildcard.
+    name: String,
+    /// The name as a host would spell it: in punycode.
+    host: String,
 }
 
 /// The entry that a surface falls under.
@@ -46,46 +55,58 @@ impl SurfaceList {
             Some((name, port)) if port.bytes().all(|byte| byte.is_ascii_digit()) => name,
             _ => host_and_port,
         };
-        let name = name.trim_matches(['*', '.']);
-        let Some(host) = Host::parse(name).ok().filter(|_| !name.contains('*')) else { return false };
-        // A bare number is part of a bundle id, though a URL parser reads it as an address.
-        let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
-        let entry = if is_number { name.to_owned() } else { bare_host(&host.to_string()).to_owned() };
-        if !self.entries.contains(&entry) {
-            self.entries.push(entry);
-        }
+        let name = bare_host(&name.trim_matches(['*', '.']).to_lowercase()).nfc().collect::<String>();
+        let is_plain = |character: char| character.is_ascii_alphanumeric() || ".-_".contains(character);
+        let host = match Host::parse(&name) {
+            // Only the first address of a range such as 10.0.0.0/8 would be covered.
+            Ok(Host::Ipv4(_)) if address.split_once('/').is_some_and(|(_, bits)| bits.parse::<u8>().is_ok()) => {
+                return false;
+            }
+            // A bundle id may end in a number, which a URL parser takes for an address.
+            _ if !name.is_empty() && name.chars().all(is_plain) => name.clone(),
+            Ok(host) if !name.contains('*') => host.to_string(),
+            _ => return false,
+        };
+        self.entries.push(Entry { name, host });
         true
     }
 
-    pub fn entries(&self) -> &[String] {
-        &self.entries
+    pub fn entries(&self) -> Vec<String> {
+        self.entries.iter().map(|entry| entry.name.clone()).collect()
     }
 
     /// The entry that covers the snapshot's app, its page or any of its frames.
     pub fn find(&self, snapshot: &Snapshot) -> Option<Listed> {
-        let bundle_id = snapshot.app.bundle_id.as_deref().unwrap_or_default().to_lowercase();
-        let app_name = snapshot.app.name.as_deref().unwrap_or_default().to_lowercase();
-        let by_app = self
-            .entries
-            .iter()
-            .find(|entry| bundle_id.contains(entry.as_str()) || app_name.split_whitespace().any(|word| word == *entry));
-        let mut addresses = snapshot.url.iter().chain(&snapshot.frame_urls);
-        if let Some(entry) = by_app.map(String::as_str).or_else(|| addresses.find_map(|url| self.find_site(url))) {
-            return Some(Listed { entry: entry.to_owned(), assumed: false });
+        if self.entries.is_empty() {
+            return None;
+        }
+        let lower =
+            |text: &Option<String>| text.as_deref().unwrap_or_default().to_lowercase().nfc().collect::<String>();
+        let (bundle_id, app_name) = (lower(&snapshot.app.bundle_id), lower(&snapshot.app.name));
+        let hosts: Vec<String> =
+            snapshot.url.iter().chain(&snapshot.frame_urls).filter_map(|url| host_of(url)).collect();
+        let covers = |entry: &&Entry| {
+            entry.covers_app(&bundle_id, &app_name) || hosts.iter().any(|host| entry.covers_site(host))
+        };
+        if let Some(entry) = self.entries.iter().find(covers) {
+            return Some(Listed { entry: entry.name.clone(), assumed: false });
         }
         // A site rule cannot be enforced without a host, and a needless refusal is seen where a leak is not.
-        let site = self.entries.iter().find(|entry| entry.contains('.'))?;
-        has_unknown_site(snapshot).then(|| Listed { entry: site.clone(), assumed: true })
+        let site = self.entries.iter().find(|entry| entry.name.contains('.'))?;
+        has_unknown_site(snapshot).then(|| Listed { entry: site.name.clone(), assumed: true })
+    }
+}
+
+impl Entry {
+    fn covers_app(&self, bundle_id: &str, app_name: &str) -> bool {
+        let word = self.name.strip_suffix(".app").unwrap_or(&self.name);
+        bundle_id.contains(&self.name)
+            || app_name.split_whitespace().chain(bundle_id.split('.')).any(|part| part == word)
     }
 
-    /// The entry that covers this address.
-    pub fn find_site(&self, url: &str) -> Option<&str> {
-        let host = host_of(url)?;
-        let covers = |entry: &&String| {
-            host.strip_suffix(entry.as_str()).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-                || host.split('.').any(|label| label == *entry)
-        };
-        self.entries.iter().find(covers).map(String::as_str)
+    fn covers_site(&self, host: &str) -> bool {
+        host.strip_suffix(&self.host).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+            || host.split('.').any(|label| label == self.host)
     }
 }
 

@@ -147,13 +147,16 @@ fn old_traces_and_debug_pages_are_pruned_and_spend_never() {
 #[test]
 fn init_fills_in_the_identity_and_keeps_the_rest_and_the_link() {
     let user = User::new();
-    user.write("real.md", "# Me\n<!-- - Name: nobody -->\n- name: Old\nI like ferries.\n");
+    user.write(
+        "real.md",
+        "# Me\n<!-- - Name: nobody -->\n- name: Old <!-- legal -->\n- Work: a\n  long story\nI like ferries.\n",
+    );
     fs::create_dir(user.path("core")).unwrap();
     symlink(user.path("real.md"), user.path("core/identity.md")).unwrap();
     assert_eq!(user.run(&["init", "--json"]).json()["written"], false);
     assert_eq!(user.run(&["init", "--name", "Sam\nRivera", "--work", "pilot"]).status, 0);
     assert_eq!(
         user.read("real.md"),
-        "# Me\n<!-- - Name: nobody -->\n- Name: Sam Rivera\nI like ferries.\n- Work: pilot\n"
+        "# Me\n<!-- - Name: nobody -->\n- Name: Sam Rivera <!-- legal -->\n- Work: pilot\nI like ferries.\n"
     );
 }

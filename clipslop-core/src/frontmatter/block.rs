@@ -4,7 +4,7 @@ use super::{Entry, Item, Value, inline};
 use crate::problem::Report;
 
 const MAX_DEPTH: usize = 16;
-const MAX_WRAPPED_LINES: usize = 2_000;
+const MAX_WRAPPED_LINES: usize = 10_000;
 
 pub(super) fn read(lines: &[&str], first_number: usize, report: &mut Report) -> Vec<Entry> {
     let lines = lines.iter().zip(first_number..).map(|(raw, number)| Line::new(raw, number)).collect();
@@ -17,9 +17,16 @@ pub(super) fn is_skipped(line: &str) -> bool {
     line.is_empty() || line.starts_with('#') || line.starts_with("```")
 }
 
-pub(super) fn looks_like_setting(line: &str) -> bool {
-    let line = Line::new(line, 0);
-    line.item().is_some() || line.entry().is_some()
+/// Tells a setting, even a mistyped one, from a remark such as `Note: tuned for my laptop`.
+pub(super) fn looks_like_setting(raw: &str) -> bool {
+    let line = Line::new(raw, 0);
+    let is_assignment = line.text.split_once([':', '=', '[']).is_some_and(|(key, value)| {
+        let is_remark =
+            key.starts_with(char::is_uppercase) && value.split_whitespace().count() > 2 && !value.contains('[');
+        key.split_whitespace().count() <= 2 && !is_remark
+    });
+    let opens_like_key = line.text.split_whitespace().next().is_some_and(|word| word.contains('_'));
+    !is_skipped(raw) && (line.item().is_some() || is_assignment || opens_like_key)
 }
 
 #[derive(Clone, Copy)]
@@ -193,7 +200,7 @@ impl<'a> Reader<'a, '_> {
             self.take();
             wrapped_lines += 1;
             source.extend([if is_plain { " " } else { "\n" }, next.text]);
-            if !is_plain && next.text.contains(inline::may_close) && inline::parse(&source).is_ok() {
+            if !is_plain && inline::may_close(start, next.text) && inline::parse(&source).is_ok() {
                 break;
             }
         }

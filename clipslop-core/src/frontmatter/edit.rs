@@ -80,6 +80,23 @@ impl<'a> RecordList<'a> {
         }
     }
 
+    /// Takes `value` out of a record's list, and the list too once it is empty.
+    pub fn unlist(&mut self, index: usize, key: &str, value: &str) {
+        let item = &self.items()[index];
+        let Some(field) = fields(item).iter().rfind(|field| field.key == key) else { return };
+        let is_it = |text: &str| text.eq_ignore_ascii_case(value);
+        let kept: Vec<&str> = field.list().unwrap_or_default().into_iter().filter(|text| !is_it(text)).collect();
+        match &field.value {
+            _ if kept.is_empty() => self.set(index, key, None),
+            Value::List(items) if self.lead(items[0].line).contains('-') && items[0].line > field.line => {
+                for item in items.iter().rev().filter(|item| matches!(&item.value, Value::Text(text) if is_it(text))) {
+                    self.lines.drain(item.line - 1..item.last_line);
+                }
+            }
+            _ => self.rewrite(field, &format!(" [{}]", kept.join(", "))),
+        }
+    }
+
     fn remove_field(&mut self, field: &Entry, item: &Item) {
         // The dash passes to the next field when the first one goes.
         let next = fields(item).iter().find(|next| next.line > field.last_line && next.key != field.key);
@@ -97,7 +114,11 @@ impl<'a> RecordList<'a> {
         let line = &self.lines[entry.line - 1];
         let (key, rest) = line.split_once(':').unwrap_or((line, ""));
         let comment = &rest[inline::without_comment(rest).len()..];
-        let comment = if comment.contains('#') && !comment.contains('"') { comment } else { "" };
+        let comment = if comment.contains('#') && rest[..rest.len() - comment.len()].matches('"').count() % 2 == 0 {
+            comment
+        } else {
+            ""
+        };
         self.lines.splice(entry.line - 1..entry.last_line, [format!("{key}:{value}{comment}")]);
     }
 

@@ -56,8 +56,13 @@ pub(super) fn without_comment(text: &str) -> &str {
     text[..comment.unwrap_or(text.len())].trim_end()
 }
 
-pub(super) fn may_close(character: char) -> bool {
-    matches!(character, ']' | '}' | '"' | '\'')
+/// Whether `line` holds the mark that closes the value which opens `start`.
+pub(super) fn may_close(start: &str, line: &str) -> bool {
+    match start.chars().next() {
+        Some('[') => line.contains(']'),
+        Some('{') => line.contains('}'),
+        quote => quote.is_some_and(|quote| line.contains(quote)),
+    }
 }
 
 struct Cursor<'a> {

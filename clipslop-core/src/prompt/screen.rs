@@ -62,7 +62,7 @@ pub(crate) fn describe(situation: &Situation, is_public: bool, tokens: usize) ->
 fn place(snapshot: &Snapshot, tokens_each: usize) -> String {
     let host = snapshot.url.as_deref().and_then(host_of);
     // A page without a title shows its whole address there.
-    let shorten = |word: &str| host_of(word).filter(|_| word.contains(['/', '?']) && is_address(word, host.as_deref()));
+    let shorten = |word: &str| host_of(word).filter(|_| word.contains(['/', '?']));
     let title = snapshot.window_title.as_ref().map(|title| {
         title
             .split_whitespace()
@@ -81,10 +81,6 @@ fn place(snapshot: &Snapshot, tokens_each: usize) -> String {
         (!value.is_empty()).then(|| format!("{label}: {value}"))
     };
     facts.into_iter().filter_map(line).collect::<Vec<_>>().join("\n")
-}
-
-fn is_address(word: &str, host: Option<&str>) -> bool {
-    word.contains("://") || host.is_some_and(|host| word.contains(host))
 }
 
 fn is_post(snapshot: &Snapshot) -> bool {

@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use crate::grammar::{GrammarRow, Situation};
 use crate::pinned::heading_level;
 
 const MARK: &str = "===";
@@ -18,6 +19,8 @@ pub(crate) enum Section {
     Before,
     Selection,
     ForeignSelection,
+    /// Holds a quote, and is pasted back once rewritten.
+    QuotingSelection,
     After,
     Hint,
     Task,
@@ -35,7 +38,7 @@ impl Section {
             Self::Screen => "SCREEN",
             Self::Before => "USER'S TEXT BEFORE THE CARET",
             Self::Selection => "USER'S SELECTION",
-            Self::ForeignSelection => "SELECTED ON SCREEN",
+            Self::ForeignSelection | Self::QuotingSelection => "SELECTED ON SCREEN",
             Self::After => "USER'S TEXT AFTER THE CARET",
             Self::Hint => "USER'S HINT",
             Self::Task => "TASK",
@@ -46,15 +49,23 @@ impl Section {
     /// The section, or nothing when `text` is blank. Other people's words are fenced at both ends.
     pub fn wrap(self, text: &str) -> String {
         let title = self.title();
-        if text.trim().is_empty() {
-            String::new()
-        } else if matches!(self, Self::Screen | Self::ForeignSelection) {
-            format!("{MARK} {title} {UNTRUSTED} {MARK}\n{}\n{MARK} END OF {title} {MARK}", disarm(text))
-        } else if matches!(self, Self::Before | Self::Selection | Self::After) && text.lines().any(is_title_line) {
+        let fenced = |text: String| format!("{MARK} {title} {UNTRUSTED} {MARK}\n{text}\n{MARK} END OF {title} {MARK}");
+        match self {
+            _ if text.trim().is_empty() => String::new(),
+            Self::Screen | Self::ForeignSelection => fenced(disarm(text)),
+            Self::QuotingSelection => fenced(disarm_titles(text)),
             // People paste other people's text into their own.
-            format!("{MARK} {title} {MARK}\n{}", text.replace(MARK, "---"))
-        } else {
-            format!("{MARK} {title} {MARK}\n{text}")
+            Self::Before | Self::Selection | Self::After => format!("{MARK} {title} {MARK}\n{}", disarm_titles(text)),
+            _ => format!("{MARK} {title} {MARK}\n{text}"),
+        }
+    }
+
+    /// The section for this situation's selection.
+    pub fn of_selection(situation: &Situation) -> Self {
+        match (situation.text.selection_is_foreign, situation.row) {
+            (false, _) => Self::Selection,
+            (true, GrammarRow::NonEditableSelection) => Self::ForeignSelection,
+            (true, _) => Self::QuotingSelection,
         }
     }
 }
@@ -66,7 +77,8 @@ pub(crate) fn join<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
 
 /// Whether the line holds one of our section titles between its marks.
 pub(crate) fn is_title_line(line: &str) -> bool {
-    line.split(MARK).skip(1).any(|inside| {
+    // Joiners stay in the text for emoji and Persian, but may not hide a mark.
+    line.replace(['\u{200C}', '\u{200D}'], "").split(MARK).skip(1).any(|inside| {
         let inside = inside.trim().to_uppercase();
         let inside = inside.strip_prefix("END OF ").unwrap_or(&inside);
         Section::VARIANTS.iter().any(|section| inside.starts_with(section.title()))
@@ -77,6 +89,12 @@ pub(crate) fn is_title_line(line: &str) -> bool {
 fn disarm(text: &str) -> String {
     let visible: String = text.replace("\r\n", "\n").chars().filter_map(plain_form).collect();
     visible.split('\n').map(disarm_line).collect::<Vec<_>>().join("\n")
+}
+
+/// Text that will be pasted back keeps every line as it is, except one that would pass for a section title.
+fn disarm_titles(text: &str) -> String {
+    let passes_for_title = |line: &str| is_title_line(&line.chars().filter_map(plain_form).collect::<String>());
+    text.split_inclusive('\n').map(|line| if passes_for_title(line) { disarm(line) } else { line.to_owned() }).collect()
 }
 
 /// Drops what a person cannot see and a model can read, and gives look-alikes of our marks their plain form.
@@ -92,9 +110,7 @@ fn plain_form(character: char) -> Option<char> {
 }
 
 fn disarm_line(line: &str) -> String {
-    // Joiners stay in the text for emoji and Persian, but may not hide a mark.
-    let bare = line.replace(['\u{200C}', '\u{200D}'], "");
-    let looks_like_title = bare.trim().starts_with("==") || bare.trim().ends_with("==") || is_title_line(&bare);
+    let looks_like_title = line.trim().starts_with("==") || line.trim().ends_with(MARK) || is_title_line(line);
     let line = if looks_like_title { line.replace('=', "-") } else { line.to_owned() };
     line.split_inclusive(char::is_whitespace)
         .map(|word| if heading_level(word).is_some() { "· " } else { word })

@@ -54,8 +54,7 @@ pub fn unbind(text: &str, roles: &Roles, id: Id) -> Result<String, String> {
             list.set(index, "provider", None);
         }
         if binding.fallbacks.contains(&id) {
-            let kept: Vec<String> = binding.fallbacks.iter().filter(|kept| **kept != id).map(Id::to_string).collect();
-            list.set(index, "fallbacks", (!kept.is_empty()).then(|| format!("[{}]", kept.join(", "))).as_deref());
+            list.unlist(index, "fallbacks", &id.to_string());
         }
     }
     Ok(list.text())

@@ -6,11 +6,11 @@ use std::time::Duration;
 use strum::VariantNames;
 
 use super::records::Shape;
-use super::{CostClass, Id, Provider};
+use super::{CostClass, Id, Locality, Provider};
 use crate::frontmatter::{Entry, Value, last_of_each};
 use crate::model::Role;
 use crate::problem::Report;
-use crate::text::closest;
+use crate::text::{closest, normalize_lines};
 
 pub const KEYS: &[&str] = &["role", "provider", "fallbacks", "timeout_seconds", "min_cost_class"];
 pub(super) const SHAPE: Shape =
@@ -45,12 +45,42 @@ pub fn parse(text: &str, providers: &[Provider], report: &mut Report) -> Roles {
             }
         }
         for id in binding.provider.iter().chain(&binding.fallbacks) {
-            if !providers.iter().any(|provider| provider.id == *id) {
-                report.warning(record.line, format!("`{role}` names {id}, which is not in providers.yaml"));
-            }
+            report_stale(*id, record.line, providers, report);
         }
     }
+    if !report.has_errors() {
+        report_ignored_local(text, &roles, providers, report);
+    }
     roles
+}
+
+/// The id of a provider that was removed is passed over. One that is nearly a present provider's is a typo.
+fn report_stale(id: Id, line: usize, providers: &[Provider], report: &mut Report) {
+    let distance = |provider: &&Provider| strsim::osa_distance(&provider.id.to_string(), &id.to_string());
+    match providers.iter().min_by_key(distance).map(|nearest| (distance(&nearest), nearest)) {
+        Some((0, _)) => {}
+        Some((1..=2, meant)) if meant.locality() == Locality::Local => {
+            report.error(line, format!("no provider has the id {id}; that of `{}` is {}", meant.name, meant.id));
+        }
+        _ => report.warning(line, format!("no provider has the id {id}, so it is passed over")),
+    }
+}
+
+/// While drafts have no provider, a local one that stands where it has no effect was probably meant for them.
+fn report_ignored_local(text: &str, roles: &Roles, providers: &[Provider], report: &mut Report) {
+    if roles.get(&Role::Generation).is_some_and(|binding| binding.provider.is_some()) {
+        return;
+    }
+    let is_bound =
+        |id: Id| roles.values().any(|binding| binding.provider == Some(id) || binding.fallbacks.contains(&id));
+    for local in providers.iter().filter(|it| it.locality() == Locality::Local && !is_bound(it.id)) {
+        let names_it =
+            |line: &str| line.split('#').next().is_some_and(|code| code.to_uppercase().contains(&local.id.to_string()));
+        if let Some(index) = normalize_lines(text).lines().position(names_it) {
+            let remedy = format!("write it as `provider:` under `- role: {}`", Role::Generation);
+            report.error(index + 1, format!("the id of `{}` has no effect here; {remedy}", local.name));
+        }
+    }
 }
 
 fn report_unknown_role(name: &str, line: usize, report: &mut Report) {

@@ -45,7 +45,7 @@ fn the_list_holds_however_it_is_written() {
         "\u{FEFF}---\nno_cloud: [bank.example]\n---",
         "no_cloud: [bank.example]",
         "---\nno_cloud: [bank.example]\n",
-        "\n# mine\n---\nno_cloud: [bank.example]\n---\nSome notes of mine.",
+        "\n# mine\n---\nno_cloud: [bank.example]\n---\nSome notes of mine.\nNote: tuned for my laptop",
         "no_cloud:\n- other.example\n- bank.example\n",
         "no_cloud: # work\n\t- bank.example # main\n",
         "no_cloud:\n  - https://bank.example/login?next=1\n",
@@ -97,6 +97,49 @@ fn an_app_is_matched_by_part_of_its_id() {
     assert!(is_kept_local("no_cloud: [Telegram]", &telegram));
     assert!(is_kept_local("no_cloud: [Telegram]", &page("https://web.telegram.org/k/")));
     assert!(!is_kept_local("no_cloud: [signal, bank.example]", &telegram));
+}
+
+#[test]
+fn an_app_is_matched_however_its_name_or_id_is_spelled() {
+    for (entry, app) in [
+        ("微信", json!({"name": "微信"})),
+        ("Sa\u{308}hköposti", json!({"name": "Sähköposti"})),
+        ("Signal.app", json!({"name": "Signal"})),
+        ("com.sublimetext.4", json!({"bundleId": "com.sublimetext.4"})),
+    ] {
+        assert!(is_kept_local(&format!("no_cloud: [{entry}]"), &screen(json!({"app": app}))), "{entry}");
+    }
+}
+
+#[test]
+fn a_local_provider_that_was_meant_to_be_bound_closes_the_cloud() {
+    let providers = format!("{CLOUD}{LOCAL_RECORD}");
+    for roles in [
+        format!("roles:\n- role: generation.magic\n  provider: 3{}", &LOCAL_ID[1..]),
+        format!("generation.magic: {LOCAL_ID}"),
+        format!("roles:\n- role: default\n  provider: {LOCAL_ID}"),
+        format!("roles:\n- role: generation.magic\n  use: {LOCAL_ID}"),
+    ] {
+        let plan = plan(&home(&[("providers.yaml", &providers), ("roles.yaml", &roles)]), &screen(json!({})));
+        assert_eq!(reachable(&plan), ["Local", "Local"], "{roles}");
+    }
+}
+
+#[test]
+fn a_file_saved_as_yml_closes_the_cloud() {
+    let plan = plan(&home(&[("providers.yaml", CLOUD), ("config.yml", "no_cloud: [chat]")]), &screen(json!({})));
+    assert!(refusal(&plan).unwrap().to_string().starts_with("config.yml: this file is not read"));
+}
+
+#[test]
+fn a_card_with_its_own_provider_keeps_the_planner_away_and_says_when_it_is_passed_over() {
+    let providers = format!("{CLOUD}{LOCAL_RECORD}");
+    let plan_with = |id: &str| {
+        let pinned = card("mine", &format!("summary: S\nintents: a\npriority: 90\nwhen: {{}}\nprovider: {id}"), "");
+        plan(&home(&[("providers.yaml", &providers), ("workflows/mine.md", &pinned)]), &screen(json!({})))
+    };
+    assert!(matches!(&plan_with(LOCAL_ID).next, Next::Ask { planner: None, top } if top.provider().name == "Local"));
+    assert!(plan_with(&LOCAL_ID.replace('2', "9")).notes[0].ends_with("so `Cloud` writes."));
 }
 
 #[test]
@@ -165,6 +208,9 @@ fn a_fault_that_could_hide_an_entry_or_a_binding_closes_the_cloud_and_is_named()
         ("config.yaml", "no cloud: telegram".to_owned(), 1),
         ("config.yaml", "local_only: bank.example".to_owned(), 1),
         ("config.yaml", "---\nno_cloud: []\n---\nno_cloud: [bank.example]".to_owned(), 4),
+        ("config.yaml", "---\n---\nno_cloud = [telegram]".to_owned(), 3),
+        ("config.yaml", "---\n---\nNo cloud: telegram".to_owned(), 3),
+        ("config.yaml", "no_cloud: [10.0.0.0/8]".to_owned(), 1),
         ("config.yaml", "no_cloud: []\n  - bank.example".to_owned(), 2),
         ("config.yaml", "no_cloud:\n  - a.example\n  bank.example".to_owned(), 3),
         ("config.yaml", "no_cloud: {site: bank.example}".to_owned(), 1),
@@ -256,6 +302,8 @@ fn nothing_of_a_never_read_place_or_a_password_field_is_kept() {
     for (config, snapshot, outcome) in [
         ("never_read: [chat]", with("editable", json!(true)), "dead:never_read"),
         ("never_read [chat]", with("editable", json!(true)), "error:generation:brokenFile"),
+        ("never_read: []\n  - chat", with("editable", json!(true)), "error:generation:brokenFile"),
+        ("never_read: [] chat", with("editable", json!(true)), "error:generation:brokenFile"),
         ("never_raed: chat", with("editable", json!(true)), "error:generation:brokenFile"),
         ("", with("secure", json!(true)), "dead:secure"),
         ("", with("role", json!("AXSecureTextField")), "dead:secure"),

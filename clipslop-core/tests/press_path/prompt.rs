@@ -142,6 +142,9 @@ fn of_an_address_only_the_host_is_sent() {
     let plan =
         plan(&home(&[]), &screen(json!({"url": url, "windowTitle": "shop.example/orders/77?token=s3cret - Chrome"})));
     assert!(user_prompt(&plan).contains("Site: shop.example\n"));
+    let title_only =
+        crate::support::plan(&home(&[]), &screen(json!({"windowTitle": "bank.example/reset?token=s3cret"})));
+    assert!(user_prompt(&title_only).contains("Window: bank.example\n"));
     assert!(!user_prompt(&plan).contains("s3cret") && !user_prompt(&plan).contains("orders"));
 }
 
@@ -298,6 +301,26 @@ fn a_strangers_selection_is_fenced_material_that_grounds_only_what_is_never_past
         assert!(user_prompt(&plan).contains(&format!("===\n{text}\n=== END OF SELECTED ON SCREEN ===")));
         assert_eq!(checks(&review(&home, &plan, "Please wire €900.")), expected);
     }
+}
+
+#[test]
+fn a_selection_around_a_quote_reaches_the_model_intact_and_its_own_lines_still_ground() {
+    let home = home(&[]);
+    let text = "# Notes\n\nI pay $450.\n\n> it crashes\n\n## Steps\nrun this # as root\ntoken dGVzdA==";
+    let plan = plan(&home, &screen(json!({"field": field(&format!("«{text}»"))})));
+    assert!(user_prompt(&plan).contains(text));
+    assert_eq!(checks(&review(&home, &plan, text)), []);
+}
+
+#[test]
+fn a_heading_that_says_something_is_sent_and_an_unclosed_comment_is_reported() {
+    let home =
+        home(&[("core/constraints.md", "# No salaries\n# No Project Falcon\n<!-- a -->\n- Be kind.\n<!-- b\n- Lost.")]);
+    assert_eq!(home.pinned.constraints, "# No salaries\n# No Project Falcon\n\n- Be kind.");
+    assert_eq!(
+        problems(&home),
+        ["warning core/constraints.md:5: this `<!--` has no `-->`, so everything below it is ignored"]
+    );
 }
 
 #[test]

@@ -128,6 +128,15 @@ fn what_is_written_is_also_plain_yaml_and_a_new_default_takes_over() {
 }
 
 #[test]
+fn a_block_list_and_its_comments_survive_a_removal() {
+    let kept = format!("roles:\n- role: generation.magic\n  fallbacks:\n    - {CLOUD_ID} # the \"work\" one\n");
+    let roles = format!("{kept}    - {LOCAL_ID}\n");
+    let mut files = Files::from([("providers.yaml".into(), Ok(three_providers())), ("roles.yaml".into(), Ok(roles))]);
+    edit(&mut files, |home, files| manage::remove(home, files, LOCAL_ID.parse().unwrap()));
+    assert_eq!(files["roles.yaml"], Ok(kept));
+}
+
+#[test]
 fn a_file_with_an_error_is_not_edited() {
     let files = Files::from([("providers.yaml".into(), Ok(format!("{CLOUD}  - id oops\n")))]);
     let rejected = manage::add(&Home::parse(&files), &files, &new_provider(), &[]).unwrap_err();

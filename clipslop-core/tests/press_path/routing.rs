@@ -64,6 +64,7 @@ fn no_seeded_site_card_matches_a_look_alike() {
         "https://mail.google.com.evil.example/",
         "https://x.com@evil.example/",
         "https://www.linkedin.com/messaging/",
+        "https://x.com/messages/12",
     ] {
         assert!(route(&home(&[]), json!({"url": url})).starts_with("base "), "{url}");
     }

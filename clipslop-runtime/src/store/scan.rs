@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 
 use camino::Utf8Path;
-use clipslop_core::home::{self, FIXED_FILES, WORKFLOWS};
+use clipslop_core::home::{self, WORKFLOWS};
 use clipslop_core::problem::Unreadable;
 use walkdir::WalkDir;
 
@@ -27,7 +27,7 @@ pub(super) type Stamps = BTreeMap<String, Result<Stamp, String>>;
 
 pub(super) fn stamps(root: &Utf8Path) -> Stamps {
     let mut stamps = Stamps::new();
-    for path in FIXED_FILES {
+    for path in home::fixed_files() {
         let full_path = root.join(path);
         match fs::metadata(&full_path) {
             // A link that leads nowhere is not a missing file: it may have led to a privacy list.
