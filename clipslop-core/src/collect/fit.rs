@@ -11,7 +11,7 @@ use crate::snapshot::{Field, Selection};
 use crate::text::{CUT_MARK, estimate_tokens, keep_head, keep_tail};
 
 /// What the prompt takes of the surroundings.
-pub const SLOT_TOKENS: usize = 800;
+pub const SLOT_TOKENS: usize = crate::prompt::SURROUNDING_TOKENS;
 pub const OPENING_TOKENS: usize = 220;
 /// A longer post is cut here, where its opening is known, and leaves the slot some room for what follows the field.
 pub const POST_TOKENS: usize = 720;

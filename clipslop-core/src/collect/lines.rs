@@ -19,10 +19,12 @@ pub fn join(pieces: &[Piece], is_chat: bool) -> String {
         if is_chat && seam == "\n" && first_text.is_some_and(|first| is_own(first, &shown)) {
             text.push_str(OWN_MARK);
         }
-        match piece.kind {
-            Kind::Label | Kind::Picture => text.extend(["[", &one_line(&piece.text), "]"]),
-            _ => text.push_str(&piece.text),
-        }
+        let written = match piece.kind {
+            Kind::Label | Kind::Picture => &format!("[{}]", one_line(&piece.text)),
+            _ => &piece.text,
+        };
+        // Someone who types the mark does not become the user.
+        text.push_str(&written.replace(OWN_MARK.trim_end(), "(the user)"));
     }
     let lines = text.lines().map(one_line).filter(|line| !line.chars().all(|character| " |·•".contains(character)));
     lines.collect::<Vec<_>>().join("\n")
