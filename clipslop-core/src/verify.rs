@@ -1,6 +1,7 @@
 //! The checks that a draft passes before it is pasted. They are plain code: no model is asked.
 
 mod calendar;
+mod capitals;
 mod commitment;
 mod context;
 mod grounding;

@@ -1,8 +1,8 @@
 //! Dates and times of day.
 
 use super::quantity::{currency_before, is_sum, spelled};
-use super::value::{Category, Key, ONE, Reader, Value};
-use crate::lexicon::{Gap, Kind, phrases};
+use super::value::{Category, Key, Mention, ONE, Reader, Value};
+use crate::lexicon::{Gap, Kind, Tokens, phrases};
 
 struct Date {
     /// Day and month; `3/4` has two.
@@ -33,12 +33,13 @@ pub fn read(reader: &mut Reader, index: usize) -> Option<usize> {
     } else if reader.is_joint(index + 1, &["."]) {
         readings.push(Key::Text(reader.tokens.quote(index..date.end).to_owned()).plain());
     }
-    add(reader, &date, readings);
+    let price = dotted_pair(reader, index).map(|(number, _)| Key::Money(number).plain());
+    add(reader, &date, readings).shorthand.extend(price);
     if date.is_sure { Some(date.end) } else { dotted_time(reader, index) }
 }
 
 /// Whether this token names the month.
-pub fn names_month(tokens: &crate::lexicon::Tokens, index: usize, month: u32) -> bool {
+pub fn names_month(tokens: &Tokens, index: usize, month: u32) -> bool {
     phrases!("months").at(tokens, index).is_some_and(|(entry, _)| entry.value.parse() == Ok(month))
 }
 
@@ -46,11 +47,12 @@ fn values(date: &Date) -> Vec<Value> {
     date.readings.iter().map(|&(day, month)| Key::Date { day, month }.with(date.year)).collect()
 }
 
-fn add(reader: &mut Reader, date: &Date, readings: Vec<Value>) {
+fn add<'a>(reader: &'a mut Reader, date: &Date, readings: Vec<Value>) -> &'a mut Mention {
     let mention = reader.add(date.start..date.end, Category::Date, readings);
     mention.is_claim = date.is_sure;
     mention.implied.extend(date.readings.iter().map(|&(day, month)| Key::Day(day).with(Some(month))));
     mention.implied.extend(date.year.map(|year| Key::Number(u128::from(year) * ONE).plain()));
+    mention
 }
 
 fn date(reader: &Reader, index: usize) -> Option<Date> {
@@ -111,7 +113,8 @@ fn named(reader: &Reader, index: usize) -> Option<Date> {
     let month_before = phrases!("months").before(tokens, index - dot.max(article).min(index)).filter(|(_, start)| {
         *start >= reader.taken && !reader.is_measure(after_day) && !reader.is_joint(index + 1, &[",", ".", ":"])
     });
-    let filler = phrases!("date.filler").next(tokens, after_day).map(|(_, end)| end);
+    let is_dash = tokens.folded(after_day) == "-" && (month_before.is_some() || !tokens.is_attached(after_day));
+    let filler = phrases!("date.filler").next(tokens, after_day).map(|(_, end)| end).filter(|_| !is_dash);
     let month_after = phrases!("months").next(tokens, filler.unwrap_or(after_day));
     let (entry, month_at, start, end) = match (month_after, month_before) {
         (Some((entry, end)), _) => (entry, end - 1, index, end),
@@ -199,7 +202,7 @@ fn lone_day(reader: &mut Reader, index: usize) -> Option<usize> {
         || tokens.gap(end) == Gap::Line
         || phrases!("telltale.words").has(tokens, end)
         || phrases!("commitments").has(tokens, end);
-    let is_led = phrases!("date.before").before(tokens, index).is_some();
+    let is_led = phrases!("date.before").before(tokens, index).is_some() || !tokens.quote(index..end).is_ascii();
     let mention = reader.add(index..end, Category::Date, vec![Key::Day(day).plain()]);
     mention.is_claim = is_named || (is_led && has_no_noun);
     Some(end)

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use super::Evidence;
+use super::commitment::is_asked_for;
 use super::value::{Category, Key, Style, Value, mentions};
 use crate::lexicon::Tokens;
 
@@ -47,6 +48,8 @@ struct Facts {
     keys: HashSet<Key>,
     values: HashSet<(Key, Option<String>)>,
     names_a_time: bool,
+    /// The dates that it puts to the reader.
+    asked_for: HashSet<Key>,
 }
 
 impl<'a> Source<'a> {
@@ -67,6 +70,10 @@ impl<'a> Source<'a> {
         self.facts().values.contains(&(key, None))
     }
 
+    pub fn asks_for(&self, value: &Value) -> bool {
+        self.facts().asked_for.contains(&value.key)
+    }
+
     pub fn names_a_time(&self) -> bool {
         self.facts().names_a_time
     }
@@ -74,10 +81,13 @@ impl<'a> Source<'a> {
     fn facts(&self) -> &Facts {
         self.facts.get_or_init(|| {
             let mut facts = Facts::default();
-            for mention in self.tokens().iter().flat_map(|tokens| mentions(tokens, self.style)) {
+            let read = |tokens| mentions(tokens, self.style).into_iter().map(move |mention| (tokens, mention));
+            for (tokens, mention) in self.tokens().iter().flat_map(read) {
+                let is_asked_for = mention.category == Category::Date && is_asked_for(tokens, &mention.span);
                 facts.names_a_time |= mention.category == Category::Time && mention.is_claim;
                 let shorthand = mention.shorthand.into_iter().filter(|_| self.is_own);
                 for value in mention.readings.into_iter().chain(mention.implied).chain(shorthand) {
+                    facts.asked_for.extend(is_asked_for.then(|| value.key.clone()));
                     facts.keys.insert(value.key.clone());
                     facts.values.insert((value.key, value.detail));
                 }

@@ -59,7 +59,10 @@ impl Judge<'_, '_> {
     }
 
     fn is_actionable(&self, claim: &Mention) -> bool {
-        let is_promised = || self.commitments.get_or_init(|| Commitments::read(self.draft)).cover(claim.span.start);
+        let is_promised = || {
+            let was_asked_for = claim.readings.iter().any(|reading| self.context.screen.asks_for(reading));
+            self.commitments.get_or_init(|| Commitments::read(self.draft)).cover(claim.span.start, was_asked_for)
+        };
         match claim.category {
             Category::Amount | Category::Contact | Category::Iban | Category::Email | Category::Link => true,
             Category::Date => is_promised(),

@@ -8,6 +8,7 @@ const IBAN_LENGTHS: &str = "at20 be16 ch21 cz24 de22 dk18 ee20 es24 fi18 fr27 gb
     pl28 pt25 se24 ua29";
 const SHORTEST_IBAN: usize = 15;
 const LONGEST_IBAN: usize = 34;
+const SHORTEST_WALLET: usize = 26;
 const FEWEST_PHONE_DIGITS: usize = 7;
 /// How many tokens away a word such as `call` or `order` still says what a number is.
 const CUE_REACH: usize = 6;
@@ -49,7 +50,7 @@ pub fn iban(reader: &mut Reader, index: usize) -> Option<usize> {
         return None;
     }
     let (mut account, mut end) = (country.to_owned(), index + 1);
-    while account.len() < LONGEST_IBAN {
+    while account.len() <= LONGEST_IBAN {
         let next =
             end + usize::from(tokens.folded(end) == "-" && tokens.is_attached(end) && tokens.is_attached(end + 1));
         let part = tokens.folded(next);
@@ -68,7 +69,9 @@ pub fn iban(reader: &mut Reader, index: usize) -> Option<usize> {
         account += part;
         end = next + 1;
     }
-    if account.len() < SHORTEST_IBAN || account.bytes().filter(u8::is_ascii_digit).count() < 10 {
+    if !(SHORTEST_IBAN..=LONGEST_IBAN).contains(&account.len())
+        || account.bytes().filter(u8::is_ascii_digit).count() < 10
+    {
         return None;
     }
     let mention = reader.add(index..end, Category::Iban, vec![text(&account)]);
@@ -76,7 +79,7 @@ pub fn iban(reader: &mut Reader, index: usize) -> Option<usize> {
     Some(end)
 }
 
-/// A booking code such as `XK7Q2P`, a voucher such as `SAVE20`, or a commit hash.
+/// A booking code such as `XK7Q2P`, a voucher such as `SAVE20`, a commit hash or a crypto wallet.
 pub fn code(reader: &mut Reader, index: usize) -> Option<usize> {
     let tokens = reader.tokens;
     let is_part = |at: usize| (tokens.is(at, Kind::Word) || tokens.is(at, Kind::Digits)) && tokens.raw(at).is_ascii();
@@ -92,8 +95,9 @@ pub fn code(reader: &mut Reader, index: usize) -> Option<usize> {
         return None;
     }
     let code = written.to_ascii_lowercase();
-    let is_code = is_hash || (is_upper_case(written) && !phrases!("months").within(tokens, index..end));
-    let mention = reader.add(index..end, Category::Code, vec![text(&code)]);
+    let is_wallet = code.len() >= SHORTEST_WALLET && (code.starts_with("0x") || !is_hash && end - index > 4);
+    let is_code = is_hash || is_wallet || (is_upper_case(written) && !phrases!("months").within(tokens, index..end));
+    let mention = reader.add(index..end, if is_wallet { Category::Contact } else { Category::Code }, vec![text(&code)]);
     mention.is_claim = is_code;
     mention.implied.extend((7..code.len().min(13)).filter(|_| is_hash).map(|length| text(&code[..length])));
     mention.implied.extend((index..end).filter_map(|at| number(tokens.folded(at))));
@@ -128,8 +132,9 @@ pub fn digit_groups(reader: &mut Reader, index: usize) -> Option<usize> {
     if is_thousands && is_round && lead != "+" {
         return None;
     }
-    let is_reference = phrases!("references").within(tokens, index.saturating_sub(CUE_REACH / 2 + 1)..index)
-        && !phrases!("contact").within(tokens, index.saturating_sub(2)..index);
+    let follows_cue = phrases!("contact").within(tokens, index.saturating_sub(2)..index);
+    let is_reference =
+        !follows_cue && phrases!("references").within(tokens, index.saturating_sub(CUE_REACH / 2 + 1)..index);
     let has_shape = match groups.len() {
         1 => matches!((digits.len(), &digits[..1]), (11, "7" | "8") | (16 | 20, _)),
         2 => false,
@@ -148,7 +153,8 @@ pub fn digit_groups(reader: &mut Reader, index: usize) -> Option<usize> {
         mention.implied.extend(groups.iter().filter_map(|group| number(group)));
     }
     // `2019–2023` is two numbers.
-    let is_pair = groups.len() == 2 && !is_dialled && !(has_cue && groups[0].len() != groups[1].len());
+    let is_one_number = || is_dialled || follows_cue || (has_cue && groups[0].len() != groups[1].len());
+    let is_pair = groups.len() == 2 && !is_one_number();
     mention.is_claim = !is_pair;
     (!is_pair).then_some(end)
 }

@@ -64,10 +64,19 @@ pub fn is_transliteration(one: &str, other: &str, language: Option<&str>) -> boo
 }
 
 fn consonants(word: &str) -> String {
-    let spelled =
-        [("дж", ""), ("zh", ""), ("kh", ""), ("ph", "f"), ("tch", "s"), ("ts", "s"), ("tz", "s"), ("тс", "s")]
-            .iter()
-            .fold(word.to_owned(), |word, (letters, sound)| word.replace(letters, sound));
+    let spelled = [
+        ("дж", ""),
+        ("zh", ""),
+        ("kh", ""),
+        ("ph", "f"),
+        ("wr", "r"),
+        ("tch", "s"),
+        ("ts", "s"),
+        ("tz", "s"),
+        ("тс", "s"),
+    ]
+    .iter()
+    .fold(word.to_owned(), |word, (letters, sound)| word.replace(letters, sound));
     let mut sounds: Vec<char> = spelled
         .chars()
         .filter_map(|letter| match letter {

@@ -34,7 +34,7 @@ pub fn check(draft: &Tokens, evidence: &Evidence, fixed: Option<&str>) -> Option
         return None;
     }
     let evident = evident_languages(&written, 1.0 - FOREIGN_SHARE);
-    let hint = Request::read(evidence.hint);
+    let hint = Request::read(evidence.hint).without_topics_of(draft);
     let (mut expected, reason) = match fixed {
         _ if !hint.demanded.is_empty() => (known(hint.demanded.iter().copied())?, "you asked for"),
         Some(code) => (known([code])?, "this workflow writes"),
@@ -122,7 +122,9 @@ fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sente
     if is_unfamiliar(written) && references.iter().any(|part| is_unfamiliar(part)) {
         return None;
     }
-    let is_enough = references.iter().any(|part| weight(part) >= SHORTEST_JUDGED);
+    // A column of names and labels is no conversation.
+    let is_prose = |sentence: &Sentence| sentence.weight >= SHORTEST_JUDGED || sentence.evident.is_some();
+    let is_enough = references.iter().any(|part| weight(part) >= SHORTEST_JUDGED && part.iter().any(is_prose));
     is_enough.then(|| {
         references.into_iter().fold(Vec::new(), |found, part| [found.clone(), main_languages(part, &found)].concat())
     })
@@ -160,7 +162,11 @@ fn foreign_language(written: Vec<Sentence>, expected: &[Language]) -> Option<Lan
     let foreign = merged(written).into_iter().filter_map(|sentence| {
         let scores = scores(&sentence);
         let (language, best) = *scores.first()?;
-        (best > best_among(&scores, expected) * FOREIGN_ODDS).then_some((language, sentence.weight))
+        // Loan words mislead the detector, so a telltale word of an expected language raises the bar.
+        let hinted = known(sentence.hinted.iter().copied()).unwrap_or_default();
+        let is_doubted = !hinted.contains(&language) && hinted.iter().any(|one| expected.contains(one));
+        let odds = if is_doubted { FOREIGN_ODDS * FOREIGN_ODDS } else { FOREIGN_ODDS };
+        (best > best_among(&scores, expected) * odds).then_some((language, sentence.weight))
     });
     let foreign: Vec<(Language, usize)> = foreign.collect();
     let total: usize = foreign.iter().map(|(_, weight)| weight).sum();
@@ -189,6 +195,7 @@ fn merged(sentences: Vec<Sentence>) -> Vec<Sentence> {
             Some(last) if belong_together(last, &sentence) => {
                 last.words += &sentence.words;
                 last.weight += sentence.weight;
+                last.hinted.extend(sentence.hinted);
             }
             _ => groups.push(sentence),
         }

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
+use super::capitals::{
+    is_in_full_name, is_ordinary, is_surname, is_title_case, next_name_word, opens_sentence, stands_in_prose,
+};
 use super::context::Context;
 use super::inflection::{is_same_name, is_transliteration};
 use super::{Check, Warning, quoted};
-use crate::lexicon::{self, Gap, Kind, Tokens, fold, phrases};
+use crate::lexicon::{Kind, Tokens, phrases};
 
 /// Each different word costs a pass over the context, so their number is bounded.
 const MOST_WORDS_LOOKED_UP: usize = 200;
@@ -45,34 +47,34 @@ enum Presence {
 impl Finder<'_, '_> {
     fn invented_at(&mut self, first: usize) -> Option<Range<usize>> {
         let draft = self.draft;
-        let second = next_name_word(draft, first).filter(|second| !is_ordinary(draft, *second));
-        if let Some(second) = second.filter(|second| self.is_invented_pair(first, *second)) {
+        let is_given = self.is_given(first);
+        let second = next_name_word(draft, first).filter(|second| {
+            !is_ordinary(draft, *second) || (is_given && phrases!("names.surnames").has(draft, *second))
+        });
+        if let Some(second) = second.filter(|second| self.is_invented_pair(first, *second, is_given)) {
             return Some(first..second + 1);
         }
         let dot = usize::from(draft.folded(first.wrapping_sub(1)) == ".");
         let has_title = phrases!("names.titles").before(draft, first - dot).is_some();
-        let is_name = !is_ordinary(draft, first) && (has_title || self.is_given(first));
+        let is_name = (has_title || is_given) && !is_ordinary(draft, first);
         (is_name && self.presence(first) == Presence::Absent).then(|| first..second.unwrap_or(first) + 1)
     }
 
-    /// Capitals prove little at the start of a sentence, or in German, so there one word must be known as a name.
-    fn is_invented_pair(&mut self, first: usize, second: usize) -> bool {
-        let (draft, has_capital_nouns) = (self.draft, self.context.style.has_capital_nouns);
-        let is_given = self.is_given(first);
-        let is_plain = is_ordinary(draft, first);
-        if is_plain && !is_given {
+    /// A capital proves little at the start of a sentence, in a heading or in German, so there one of the two words
+    /// must be known as a name.
+    fn is_invented_pair(&mut self, first: usize, second: usize, is_given: bool) -> bool {
+        let draft = self.draft;
+        if !is_given && is_ordinary(draft, first) {
             return false;
         }
         let opens = opens_sentence(draft, first);
+        let capitals_tell = !self.context.style.has_capital_nouns && stands_in_prose(draft, first..second + 1);
         match (self.presence(first), self.presence(second)) {
             (Presence::InFullName, Presence::InFullName) => {
                 is_given && !self.is_given(second) && !self.are_together(first, second)
             }
-            (Presence::Absent, Presence::Alone | Presence::InFullName) => !opens && (is_given || !has_capital_nouns),
-            (presence, Presence::Absent) => {
-                let is_evident = !has_capital_nouns && (!opens || presence == Presence::InFullName);
-                is_given || is_evident || has_surname_ending(draft.folded(second))
-            }
+            (Presence::Absent, Presence::Alone | Presence::InFullName) => !opens && (is_given || capitals_tell),
+            (_, Presence::Absent) => is_given || capitals_tell || is_surname(draft, second),
             _ => false,
         }
     }
@@ -161,54 +163,4 @@ fn has_other_form(word: &str, context: &Context) -> bool {
 fn given_names<'a>(word: &'a str, context: &'a Context) -> impl Iterator<Item = (&'static str, &'static str)> {
     let near = phrases!("names.given").near(word).iter().map(|entry| (entry.text.trim_end(), entry.value));
     near.filter(move |(name, _)| word.len() + 1 >= name.len() && is_same_name(word, name, context.style.language))
-}
-
-fn is_title_case(tokens: &Tokens, index: usize) -> bool {
-    tokens.is_capitalized(index) && tokens.raw(index).contains(char::is_lowercase)
-}
-
-/// The next word of a name, past a particle (`van`), an initial or the `O'` of a surname.
-fn next_name_word(tokens: &Tokens, index: usize) -> Option<usize> {
-    let is_initial = tokens.is_capitalized(index + 1) && tokens.raw(index + 1).len() == 1;
-    let next = match phrases!("names.particles").at(tokens, index + 1) {
-        Some((_, end)) if tokens.raw(index + 1).starts_with(char::is_lowercase) => end,
-        _ if is_initial && matches!(tokens.folded(index + 2), "." | "'") => index + 3,
-        _ => index + 1,
-    };
-    (tokens.gap(index + 1) == Gap::Space && tokens.gap(next) != Gap::Line && is_title_case(tokens, next))
-        .then_some(next)
-}
-
-fn opens_sentence(tokens: &Tokens, index: usize) -> bool {
-    let before = index.wrapping_sub(1);
-    tokens.follows_stop(index)
-        || (tokens.is(before, Kind::Symbol) && !matches!(tokens.folded(before), "," | "-" | "&"))
-        || tokens.follows_stop(before) && tokens.is(before, Kind::Symbol)
-        || tokens.folded(before) == "-" && !tokens.is_attached(index)
-}
-
-fn is_in_full_name(tokens: &Tokens, index: usize) -> bool {
-    let is_name = |at: usize| is_title_case(tokens, at) && !is_ordinary(tokens, at);
-    tokens.is_capitalized(index)
-        && (tokens.gap(index) == Gap::Space && is_name(index - 1)
-            || tokens.gap(index + 1) == Gap::Space && is_name(index + 1))
-}
-
-/// Whether the word is capitalised for some other reason than being a name: a greeting, a holiday, a heading.
-fn is_ordinary(tokens: &Tokens, index: usize) -> bool {
-    static ENDINGS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("names.ordinary.endings"));
-    let lists = [phrases!("names.ordinary"), phrases!("telltale.words"), phrases!("months"), phrases!("names.titles")];
-    let word = tokens.folded(index);
-    lists.iter().any(|list| list.has(tokens, index))
-        || phrases!("names.ordinary").before(tokens, index + 1).is_some()
-        || ENDINGS.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
-}
-
-fn has_surname_ending(word: &str) -> bool {
-    static ENDINGS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("names.surname.endings"));
-    ENDINGS.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
-}
-
-fn folded_entries(section: &str) -> Vec<String> {
-    lexicon::entries(section).map(|(_, entry)| fold(entry)).collect()
 }

@@ -13,7 +13,9 @@ pub struct Sentence {
     pub words: String,
     /// Its letters, a CJK character counting as three.
     pub weight: usize,
-    /// The language that its telltale words and letters agree on, if they do.
+    /// The language of each telltale word.
+    pub hinted: Vec<&'static str>,
+    /// The language that they agree on, if there are enough of them.
     pub evident: Option<&'static str>,
 }
 
@@ -37,7 +39,9 @@ fn sentence(tokens: &Tokens, range: Range<usize>, is_skipped: &[bool]) -> Senten
     let first = indices.first().copied();
     indices.retain(|index| {
         let is_name = tokens.is_capitalized(*index) && (Some(*index) != first || tokens.folded(index + 1) == ",");
-        let is_identifier = tokens.is_attached(*index) && matches!(tokens.raw(index - 1), "_" | "." | "/" | "@" | "#");
+        let continues_code =
+            |before| tokens.is(before, Kind::Digits) || matches!(tokens.raw(before), "_" | "." | "/" | "@" | "#");
+        let is_identifier = tokens.is_attached(*index) && continues_code(index - 1);
         (!is_name || telltale(tokens, *index).is_some()) && !is_identifier
     });
     // Latin words in a sentence of another script are jargon.
@@ -53,8 +57,7 @@ fn sentence(tokens: &Tokens, range: Range<usize>, is_skipped: &[bool]) -> Senten
     }
     let votes: Vec<&str> = indices.iter().filter_map(|index| telltale(tokens, *index)).collect();
     let is_evident = votes.len() >= 2 && votes.len() * 8 >= indices.len() && votes.iter().all(|vote| *vote == votes[0]);
-    found.evident = is_evident.then(|| votes[0]);
-    found
+    Sentence { evident: is_evident.then(|| votes[0]), hinted: votes, ..found }
 }
 
 fn telltale(tokens: &Tokens, index: usize) -> Option<&'static str> {

@@ -34,6 +34,11 @@ pub fn read(reader: &mut Reader, index: usize) -> Option<usize> {
     let suffix = currency_after(tokens, end, first.value);
     let percent = phrases!("percent").next(tokens, end);
     let end = suffix.map(|(_, end)| end).or(percent.map(|(_, end)| end)).unwrap_or(end);
+    // French writes `12€50`.
+    let cents =
+        reader.digits(end, 2).filter(|_| suffix.is_some() && tokens.is_attached(end) && tokens.folded(end).len() == 2);
+    first.value = first.value.saturating_add(u128::from(cents.unwrap_or(0)) * ONE / 100);
+    let end = end + usize::from(cents.is_some());
     let is_bare = !reader.is_labelled(index) && !reader.is_measure(end) && reader.tokens.is(index, Kind::Digits);
     for figure in [Some(first), last.map(|(_, figure)| figure)].into_iter().flatten() {
         let number = Key::Number(figure.value).plain();

@@ -35,11 +35,26 @@ impl Request {
                 };
                 if is_directed {
                     is_listing = true;
-                    if is_statement { &mut request.mentioned } else { &mut request.demanded }.push(code);
+                    let codes = if is_statement { &mut request.mentioned } else { &mut request.demanded };
+                    if !codes.contains(&code) {
+                        codes.push(code);
+                    }
                 }
             }
         }
         request
+    }
+
+    /// A draft that names the language is about it: `say I'm in French class`.
+    pub fn without_topics_of(mut self, draft: &Tokens) -> Self {
+        let lists = [phrases!("language.names"), phrases!("language.adverbs")];
+        let is_topic = |code: &mut &str| {
+            (0..draft.len()).any(|index| {
+                lists.iter().any(|list| list.at(draft, index).is_some_and(|(name, _)| name.value == *code))
+            })
+        };
+        self.mentioned.extend(self.demanded.extract_if(.., is_topic));
+        self
     }
 
     pub fn named(&self) -> impl Iterator<Item = &'static str> {

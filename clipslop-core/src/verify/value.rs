@@ -121,7 +121,9 @@ pub fn mentions(tokens: &Tokens, style: Style) -> Vec<Mention> {
             identifier::address(&mut reader, index)
         };
         if let Some(end) = end {
-            if phrases!("idioms").at(tokens, index).is_some_and(|(_, idiom_end)| idiom_end >= end) {
+            let idioms = phrases!("idioms");
+            let ends_idiom = || idioms.before(tokens, end).is_some_and(|(_, start)| start < index);
+            if idioms.at(tokens, index).is_some_and(|(_, idiom_end)| idiom_end >= end) || ends_idiom() {
                 reader.found[known..].iter_mut().for_each(|mention| mention.is_claim = false);
             }
             reader.taken = end;

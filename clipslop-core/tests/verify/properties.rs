@@ -129,9 +129,9 @@ fn checks(hint: &str, output: &str) -> Vec<Check> {
 
 /// Pieces that the readers look for, in any order.
 fn jumble() -> impl Strategy<Value = String> {
-    const PIECES: &str = "0|1|7|12|15|31|000|2027|99999999999999999999|５|.|.|,|-|/|:|+|(|)|[|]|{|@|'|\"|`|_| | | | |\n|€|\
-        k|e|%|May|мая|th|of|to|one|thousand|billion|DE|X|Anna|Ян|Mäki|com|http://|<think>|</think>|```|\u{301}|\u{200B}|\
-        ﬁ|½|ͅ|ﾞ|我|Here is the text: |\u{1B}";
+    const PIECES: &str = "0|1|7|12|15|31|000|2027|99999999999999999999|５|.|.|,|-|/|:|+|(|)|[|]|{|@|'|\"|`|_|\
+        €| | | | |\n|k|e|%|May|мая|th|of|to|one|thousand|billion|DE|X|Anna|Ян|Mäki|com|http://|<think>|\
+        </think>|```|\u{301}|\u{200B}|ﬁ|½|\u{345}|ﾞ|我|Here is the text: |\u{1B}";
     let piece = prop_oneof![20 => select(PIECES.split('|').collect::<Vec<_>>()).prop_map(String::from), 1 => "."];
     prop::collection::vec(piece, 0..14).prop_map(|pieces| pieces.concat())
 }
