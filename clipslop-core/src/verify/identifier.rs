@@ -10,8 +10,10 @@ const SHORTEST_IBAN: usize = 15;
 const LONGEST_IBAN: usize = 34;
 const SHORTEST_WALLET: usize = 26;
 const FEWEST_PHONE_DIGITS: usize = 7;
-/// How many tokens away a word such as `call` or `order` still says what a number is.
-const CUE_REACH: usize = 6;
+/// How many tokens ahead of a number a word such as `call` still says what it is.
+const CUE_REACH: usize = 10;
+/// The same for a label such as `order`, and for a cue that follows the number.
+const LABEL_REACH: usize = 4;
 
 pub fn address(reader: &mut Reader, index: usize) -> Option<usize> {
     let written = reader.tokens.raw(index);
@@ -126,15 +128,14 @@ pub fn digit_groups(reader: &mut Reader, index: usize) -> Option<usize> {
     let lead = if tokens.is_attached(index) { tokens.folded(index - 1) } else { "" };
     let has_brackets = (index..end).any(|at| tokens.folded(at) == ")");
     let is_dialled = lead == "+" || has_brackets || digits.starts_with('0');
-    let nearby = index.saturating_sub(CUE_REACH)..(end + CUE_REACH / 2).min(tokens.len());
+    let nearby = index.saturating_sub(CUE_REACH)..(end + LABEL_REACH).min(tokens.len());
     let has_cue = phrases!("contact").within(tokens, nearby);
     let is_round = separator != " " || digits.len() < 9 || digits.ends_with("000") || reader.is_measure(end);
     if is_thousands && is_round && lead != "+" {
         return None;
     }
     let follows_cue = phrases!("contact").within(tokens, index.saturating_sub(2)..index);
-    let is_reference =
-        !follows_cue && phrases!("references").within(tokens, index.saturating_sub(CUE_REACH / 2 + 1)..index);
+    let is_reference = !follows_cue && phrases!("references").within(tokens, index.saturating_sub(LABEL_REACH)..index);
     let has_shape = match groups.len() {
         1 => matches!((digits.len(), &digits[..1]), (11, "7" | "8") | (16 | 20, _)),
         2 => false,
