@@ -1,6 +1,6 @@
 //! Scores the classifier on labelled cases: `cargo run -p clipslop-core --example score_classifier -- FILE.jsonl…`.
 //!
-//! Each line of a file is an object with `text` and the class to `expect`.
+//! Each line of a file is an object with `text` and the class to `expect`. Misses and ties are printed.
 #![allow(clippy::disallowed_methods)]
 
 use std::error::Error;
@@ -26,8 +26,12 @@ fn main() -> Result<(), Box<dyn Error>> {
             right += u32::from(is_right);
             wrong_and_decisive += u32::from(!is_right && !found.is_tie());
             ties += u32::from(found.is_tie());
-            if !is_right {
-                let kind = if found.is_tie() { "tie" } else { "DECISIVE" };
+            if !is_right || found.is_tie() {
+                let kind = match (is_right, found.is_tie()) {
+                    (true, _) => "tie",
+                    (false, true) => "miss",
+                    (false, false) => "DECISIVE",
+                };
                 println!("{kind:8} {} for {}: {:?} {:?}", found.class, case.expect, case.text, found.signals);
             }
         }

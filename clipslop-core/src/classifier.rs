@@ -4,6 +4,7 @@
 //! to the assistant. This file weighs the best note by where it stands and by what stands around it.
 
 mod clauses;
+mod leaning;
 mod reading;
 mod words;
 
@@ -35,7 +36,9 @@ pub fn classify(text: &str) -> Classification {
     let (class, rival) = match note.score {
         SURE.. => (reading, None),
         LIKELY => (reading, Some(Material)),
-        _ if is_jotted(&readings) => (reading, Some(Material)),
+        _ if is_jotted(&readings) || leaning::note_in(&readings).is_some_and(|hint| hint.score >= LIKELY) => {
+            (reading, Some(Material))
+        }
         _ => (Material, Some(reading)),
     };
     Classification { class, rival, signals: note.signals }
@@ -129,18 +132,23 @@ fn weigh_opening(note: &mut Evidence, readings: &[Reading], index: usize) {
     let Some(first) = rest.iter().position(|later| !later.continues_note) else {
         let others = readings.iter().filter(|other| other.evidence.score > 0).count();
         let may_be_errands = readings[0].starts_with_capital && !readings.iter().any(|other| other.is_about_wording);
+        // "Admit it, nice view": a lone verb with a remark after it.
+        let is_interjection = may_be_errands && clause.length == 1 && others == 1 && !rest.is_empty();
+        note.cap(is_interjection, LIKELY, "order-in-prose");
         return note.add(others > 1 && !may_be_errands, 1, "several-notes");
     };
     let message = &rest[first..];
     note.cap(clause.roles.has(Role::Want) && !clause.is_about_wording, LIKELY, "own-wish");
     if message[0].after >= Break::Line {
-        return note.add(message[0].after >= Break::Colon && clause.has_verb, 1, "introduces-material");
+        let points = if clause.roles.has(Role::Craft) && clause.is_all_note_words { 2 } else { 1 };
+        return note.add(message[0].after >= Break::Colon && clause.has_verb, points, "introduces-material");
     }
     let speaks_to_reader = message.iter().any(|later| later.roles.any(&[Role::Reader, Role::Me]));
     note.add(speaks_to_reader, -1, "reader-follows");
     note.add(!clause.has_verb, -1, "fragment-in-prose");
     // "Agree, this is the way" may be the message itself.
-    let stands_alone = !clause.is_about_wording && first == 0 && !clause.roles.has(Role::That);
+    let is_resumed = !clause.starts_with_capital && rest.last().is_some_and(|last| last.evidence.score >= LIKELY);
+    let stands_alone = !clause.is_about_wording && first == 0 && !clause.roles.has(Role::That) && !is_resumed;
     let doubtful = if clause.starts_with_capital { POSSIBLE } else { LIKELY };
     note.cap(stands_alone, doubtful, "order-in-prose");
     note.cap(may_ask_reader(clause), doubtful, "may-ask-the-reader");
@@ -153,6 +161,9 @@ fn weigh_closing(note: &mut Evidence, clause: &Reading, message: &[Reading], sep
         note.add(separator == Break::Mark || clause.is_about_wording, 1, "set-apart");
         // "The menu is online (in German)" only remarks.
         return note.cap(separator == Break::Aside && !clause.has_verb, LIKELY, "may-be-a-remark");
+    }
+    if clause.is_about_wording && matches!(message, [only] if only.is_complaint && !only.starts_with_capital) {
+        return note.add(true, 0, "follows-complaint");
     }
     note.add(!clause.is_about_wording && !clause.roles.has(Role::Text), -1, "order-in-prose");
     note.cap(!clause.is_about_wording, LIKELY, "order-in-prose");
@@ -193,22 +204,12 @@ fn has_content(readings: &[Reading]) -> bool {
             (true, _) if is_list && clause.roles.any(&[Role::Act, Role::Tell]) => CONTENT_WORDS,
             _ if clause.is_complaint && is_one_run => 0,
             (true, _) => clause.content,
+            _ if clause.is_all_note_words => 0,
             (false, _) if clause.after != Break::Comma || clause.speaks_to_reader => clause.length + 3,
             (false, _) => clause.length,
         };
     }
     content >= CONTENT_WORDS
-}
-
-/// Whether a clause that we could not read as a note has a note's words, and nobody else to speak to.
-fn may_be_note(clause: &Reading) -> bool {
-    let names_wording = clause.roles.any(&[Role::Style, Role::Language, Role::Edit]);
-    let has_note_words = if clause.starts_with_capital {
-        names_wording && !clause.roles.any(&[Role::Writer, Role::Statement])
-    } else {
-        names_wording || (clause.has_verb && clause.evidence.score > 0)
-    };
-    has_note_words && clause.length <= 10 && !clause.roles.any(&[Role::Reader, Role::Me, Role::Social])
 }
 
 /// Languages share short words by chance, so a stray one proves nothing.
@@ -218,19 +219,22 @@ fn is_known_language(readings: &[Reading]) -> bool {
 }
 
 fn without_note(text: &str, readings: &[Reading]) -> Classification {
+    if let Some(Evidence { score, signals }) = leaning::note_in(readings) {
+        let reading = if has_content(readings) && readings.len() > 1 { Mixed } else { Instruction };
+        let (class, rival) = if score >= LIKELY { (reading, Material) } else { (Material, reading) };
+        return Classification { class, rival: Some(rival), signals };
+    }
     let length: usize = readings.iter().map(|clause| clause.length).sum();
     let is_known_language = is_known_language(readings);
+    let is_sentence = length > 2 && readings[0].starts_with_capital && text.trim_end().ends_with(['.', '!', '?']);
     let is_long = estimate_tokens(text.trim()) > SHORT_TOKENS || (is_known_language && length > SHORT_WORDS);
     let (rival, signal) = if readings.iter().filter(|clause| clause.after == Break::Plus).count() > 1 {
         (Some(Mixed), "plus-list")
     } else if !text.contains(char::is_alphabetic) {
         (None, "no-words")
-    } else if let Some(edge) = [readings.first(), readings.last()].into_iter().flatten().find(|edge| may_be_note(edge))
-    {
-        (Some(if edge.length == length { Instruction } else { Mixed }), "note-words")
     } else if is_known_language && readings.iter().any(|clause| clause.speaks_to_reader) {
         (None, "speaks-to-reader")
-    } else if is_long {
+    } else if is_long || (is_known_language && is_sentence && readings.iter().all(|clause| clause.leaning < 0)) {
         (None, "prose")
     } else {
         (Some(Instruction), if is_known_language { "short" } else { "unknown-words" })

@@ -151,7 +151,8 @@ fn an_order_that_a_colleague_could_carry_out_is_not_run_unasked() {
 
 #[test]
 fn a_pronoun_against_a_clear_note_is_a_tie() {
-    check_ties(&["ask when you can expect delivery", "cambia usted por tú", "замени ты на вы"]);
+    check_ties(&["ask when you can expect delivery", "cambia usted por tú"]);
+    check(Instruction, &["замени ты на вы"]);
 }
 
 #[test]
@@ -179,6 +180,25 @@ fn the_opener_of_a_message_is_not_a_note() {
 #[test]
 fn the_name_of_a_text_may_ask_for_it() {
     for text in ["cover letter for this job", "ответ на эту жалобу", "un résumé de ce fil"] {
+        assert_eq!(classify(text).class, Instruction, "{text:?}");
+    }
+}
+
+#[test]
+fn the_words_of_writing_force_a_tie_in_any_order() {
+    check_ties(&["no clue how one would punctuate this sentence", "tähän sais keksiä paremman otsikon"]);
+    check(Material, &["I lost the list yesterday", "my tutor says i need to make the essay shorter but i gave up"]);
+}
+
+#[test]
+fn a_lead_in_or_a_tail_may_be_a_note_whatever_its_words() {
+    check_ties(&["zhuzh: we are closed for the holidays", "\"We are the best in town\" <- yawn"]);
+    check(Material, &["ps: we are closed for the holidays", "Parking: the gate is open until six"]);
+}
+
+#[test]
+fn an_unlisted_style_is_known_by_its_form() {
+    for text in ["zingier", "less bureaucratese", "позабористее", "fetziger"] {
         assert_eq!(classify(text).class, Instruction, "{text:?}");
     }
 }

@@ -3,7 +3,7 @@
 use super::clauses::Break;
 use super::words::Role::{self, *};
 use super::words::{Roles, Tagged, Token};
-use super::{CONTENT_WORDS, Evidence};
+use super::{CONTENT_WORDS, Evidence, leaning};
 
 /// The score of a note that is run without asking.
 pub const SURE: i32 = 4;
@@ -44,7 +44,9 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
     let is_filler = tokens.iter().all(|token| token.is_number || token.roles.any(&[Lead, Joiner]));
     let is_prose = tokens.iter().any(|token| token.roles.any(PROSE) && !token.roles.has(Lead));
     let is_afterthought = follows_note && (roles.has(Not) || clause.after == Break::Comma);
-    let qualifies = !is_prose && tokens.len() <= 5 && (is_afterthought || roles.any(WORDING) || roles.has(Quality));
+    let is_graded = tokens.first().is_some_and(|first| first.roles.has(Degree));
+    let shapes_text = is_graded || roles.any(WORDING) || roles.has(Quality);
+    let qualifies = !is_prose && tokens.len() <= 5 && (is_afterthought || shapes_text);
     let is_second_order = has_verb && evidence.score > 0;
     let mut continues_note = is_filler || qualifies || is_second_order || evidence.score >= POSSIBLE;
     let is_run_on = !continues_note && ends_in_note(tokens);
@@ -75,6 +77,7 @@ fn read_clause(clause: &Tagged, follows_note: bool) -> Reading {
             true => content,
             false => unlisted_in(tokens).saturating_sub(1) * 2,
         },
+        leaning: leaning::of(clause),
         has_verb,
         is_filler,
         is_opener: matches!(tokens, [only] if only.roles.has(Opener)),
@@ -103,6 +106,8 @@ pub struct Reading {
     pub known: usize,
     /// The weight, in words, of what an order passes on to the reader.
     pub content: usize,
+    /// How far its words, in any order, lean towards a note.
+    pub leaning: i32,
     pub has_verb: bool,
     /// "Please", "ok", the number of a list item.
     pub is_filler: bool,
@@ -134,7 +139,7 @@ fn verb_in(tokens: &[Token]) -> Option<usize> {
 fn is_noun(tokens: &[Token], verb: usize) -> bool {
     let can_be_noun = tokens[verb].roles.has(Text);
     let is_described = verb > 0 && tokens[verb - 1].roles.any(&[Quality, This]);
-    let mut subject = tokens[verb + 1..].iter().take(if can_be_noun { 5 } else { 1 });
+    let mut subject = tokens[verb + 1..].iter().take(if can_be_noun || is_described { 5 } else { 1 });
     let ends_subject = subject.find(|token| token.roles.any(&[Statement, That, Writer, Them, This, Style, Joiner]));
     let has_predicate = ends_subject.is_some_and(|token| token.roles.has(Statement) && !token.roles.has(Writer));
     let has_participle = tokens.get(verb + 1).is_some_and(|next| next.roles.has(Inflected));
@@ -161,6 +166,8 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let has_style = names_style(objects) || (kind == Change && content_roles.has(That) && names_style(content_roles));
     evidence.add(has_style, 3, "style");
     evidence.add(!has_style && objects.has(Quality), if kind == Errand { 1 } else { 2 }, "quality");
+    let has_manner = objects.has(Manner) && !has_style && !objects.has(Quality) && unlisted_in(head) == 1;
+    evidence.add(has_manner && kind != Errand, 1, "manner");
     evidence.add(objects.has(Language), 3, "target-language");
     evidence.add(objects.has(Craft), 3, "writing-term");
     evidence.add(objects.has(Text), 2, "text-object");
@@ -198,7 +205,7 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
     let is_sentence = tokens[0].is_capitalized && (kind == Tell || unlisted_in(tokens) > 0);
     evidence.cap(speaks && kind != Edit && !shapes_text && (is_errand_like || is_sentence), LIKELY, "may-ask-a-person");
     let names_a_thing = match kind {
-        Edit => unlisted_in(head) > 0 && head[verb].words == 1 && !objects.any(&[Text, Quality]),
+        Edit => unlisted_in(head) > 0 && head[verb].words == 1 && !objects.any(&[Text, Quality, Craft]),
         _ => unlisted_in(head) > 0 || (objects.has(Craft) && objects.has(Text)),
     };
     let is_elsewhere = names_a_thing && !has_style && !objects.any(&[This, Them]);
@@ -226,7 +233,8 @@ fn order(tokens: &[Token], verb: usize) -> (Evidence, usize) {
 fn fragment(tokens: &[Token]) -> Evidence {
     let mut evidence = Evidence::default();
     let roles = Roles::of(tokens);
-    let wants_text = roles.has(Want) && roles.has(Text);
+    let opening = tokens.iter().find(|token| !token.roles.any(&[Lead, This]));
+    let wants_text = opening.is_some_and(|first| first.roles.has(Want)) && roles.has(Text);
     let end = tokens.iter().position(|token| token.roles.has(That)).filter(|_| roles.any(&[Text, Style]));
     let head = &tokens[..end.unwrap_or(tokens.len())];
     let is_prose = |token: &Token| token.roles.any(PROSE) && !token.roles.has(Lead);
@@ -253,6 +261,10 @@ fn fragment(tokens: &[Token]) -> Evidence {
     let points = if roles.has(This) || end.is_some() { LIKELY } else { POSSIBLE };
     evidence.add((names_text || wants_text) && evidence.score < points, points - evidence.score, "names-a-text");
     evidence.cap(wants_text && !names_style(roles) && !roles.has(This), LIKELY, "own-wish");
+    // "Less bureaucratese", "zingier": the form of a style, in a word that we lack.
+    let is_graded = head.first().is_some_and(|first| first.roles.has(Degree) && !first.is_capitalized);
+    let has_form = (is_graded && (1..=2).contains(&unlisted)) || (roles.has(Manner) && unlisted == 1);
+    evidence.add(has_form && head.len() <= 4 && evidence.score < POSSIBLE, POSSIBLE - evidence.score, "manner");
     // "Roast him": an unknown first word with a third person for its object is likely a verb.
     let is_order = matches!(head, [first, second, ..] if first.roles.is_empty() && second.roles.has(Them));
     evidence.add(is_order, 2, "third-person");
@@ -270,7 +282,7 @@ fn ends_in_note(tokens: &[Token]) -> bool {
 }
 
 /// "Politely", "less harsh".
-fn names_style(roles: Roles) -> bool {
+pub fn names_style(roles: Roles) -> bool {
     roles.has(Style) || (roles.has(Quality) && roles.has(Degree))
 }
 

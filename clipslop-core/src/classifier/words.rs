@@ -48,6 +48,7 @@ pub enum Role {
     Style,
     Quality,
     Degree,
+    Manner,
     Language,
     Craft,
     Text,
@@ -66,10 +67,11 @@ pub enum Role {
     Time,
     Joiner,
     Glue,
+    Native,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Roles(u32);
+pub struct Roles(u64);
 
 impl Roles {
     pub fn of(tokens: &[Token]) -> Self {
@@ -189,14 +191,15 @@ fn matches(words: &[String], is_unaccented: bool) -> Vec<(&'static Entry, Fit)> 
     found
 }
 
-/// One slip, with more kinds of slip allowed as words get longer. A changed last letter is grammar, not a slip.
+/// One slip, with more kinds of slip allowed as words get longer. A changed ending is grammar, not a slip.
 fn is_typo(written: &str, entry: &Entry) -> bool {
     let listed = &entry.words[0];
     if entry.is_stem || written.len().abs_diff(listed.len()) > 2 {
         return false;
     }
     let (length, written_length) = (listed.chars().count(), written.chars().count());
-    let ends_alike = written.chars().next_back() == listed.chars().next_back();
+    let ending = if length == written_length { 2 } else { 1 };
+    let ends_alike = written.chars().rev().take(ending).eq(listed.chars().rev().take(ending));
     let is_swap = length == written_length && written.chars().all(|letter| listed.contains(letter));
     let is_swap = is_swap && listed.chars().all(|letter| written.contains(letter));
     let shortest = if length == written_length { 8 } else { 6 };
