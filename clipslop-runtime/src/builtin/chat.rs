@@ -23,7 +23,8 @@ pub struct Tokens {
 }
 
 impl Chat {
-    pub fn encode(&self, prompt: &Prompt) -> Fallible<Tokens> {
+    /// `lead_in` is put in the model's mouth, as the start of its turn.
+    pub fn encode(&self, prompt: &Prompt, lead_in: &str) -> Fallible<Tokens> {
         let text = |text: &str| Fallible::Ok(self.tokenizer.encode_fast(text, false)?.get_ids().to_vec());
         let turn = |body: &[u32]| Fallible::Ok([&[self.turn_start][..], body, &[self.turn_end], &text("\n")?].concat());
 
@@ -40,6 +41,7 @@ impl Chat {
             all.push(tag);
             all.extend(text("\n\n")?);
         }
+        all.extend(text(lead_in)?);
         Ok(Tokens { all, stable })
     }
 

@@ -27,6 +27,7 @@ pub struct Decoder {
 }
 
 pub struct Shape {
+    pub is_llama: bool,
     pub layers: usize,
     pub heads: usize,
     pub key_heads: usize,
@@ -98,6 +99,11 @@ impl Decoder {
 
     pub fn context(&self) -> usize {
         self.shape.context
+    }
+
+    /// Whether the model is of SmolLM2-360M's size or less. Every Qwen3 is larger.
+    pub fn is_toy(&self) -> bool {
+        self.shape.is_llama && self.shape.heads * self.shape.head_size < 1024
     }
 
     pub fn new(shape: Shape, mut weights: Weights, device: Device) -> Fallible<Self> {

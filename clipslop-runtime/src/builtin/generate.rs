@@ -22,6 +22,8 @@ const MAX_BYTES_PER_TOKEN: usize = 16;
 const CHUNK_TOKENS: usize = 128;
 const FIRST_DRAFT_TEMPERATURE: f64 = 0.3;
 const REDRAFT_TEMPERATURE: f64 = 0.7;
+/// Left to itself, a toy model recites its prompt up to the token cap. It can finish a quotation, though.
+const TOY_LEAD_IN: &str = "Sure! You could answer: \"";
 
 pub struct Job {
     pub role: Role,
@@ -82,7 +84,8 @@ impl Engine {
 impl Model {
     fn answer(&mut self, job: &Job, report: Report) -> Fallible<()> {
         let context = self.decoder.context().min(MAX_CONTEXT);
-        let prompt = self.encode_within(&job.prompt, context)?;
+        let is_quoting = self.decoder.is_toy() && job.role == Role::Generation;
+        let prompt = self.encode_within(&job.prompt, if is_quoting { TOY_LEAD_IN } else { "" }, context)?;
         let input_tokens = Some(prompt.all.len() as u64);
         let used = |output: usize| report(Event::Used(Usage { input_tokens, output_tokens: Some(output as u64) }));
         used(0)?;
@@ -97,23 +100,27 @@ impl Model {
             _ => job.temperature.unwrap_or(REDRAFT_TEMPERATURE),
         };
 
-        let mut sampler = Sampler::new(&self.chat, &prompt.all, temperature, earlier_drafts);
+        let mut sampler = Sampler::new(&self.chat, &prompt.all, temperature, earlier_drafts, is_quoting);
         let mut text = self.chat.tokenizer.decode_stream(false);
         let limit = job.max_tokens.min(context - prompt.all.len());
         for written in 0..limit {
             let token = sampler.next(self.decoder.logits(&state)?)?;
             used(written + 1)?;
             let Some(token) = token else { return Ok(()) };
-            report(Event::Text(text.step(token)?.unwrap_or_default()))?;
+            let piece = text.step(token)?.unwrap_or_default();
+            if is_quoting && let Some((last_words, _)) = piece.split_once(['"', '”']) {
+                return report(Event::Text(last_words.to_owned()));
+            }
+            report(Event::Text(piece))?;
             state = self.decoder.read(&[token], prompt.all.len() + written, &mut memory.cache, &|| Ok(()))?;
         }
         let reason = if limit == job.max_tokens { "max_tokens" } else { "the context is full" };
         Err(Failure::CutOff(reason.to_owned()).into())
     }
 
-    fn encode_within(&self, prompt: &Prompt, context: usize) -> Fallible<Tokens> {
+    fn encode_within(&self, prompt: &Prompt, lead_in: &str, context: usize) -> Fallible<Tokens> {
         if prompt.system.len() + prompt.user.len() <= context * MAX_BYTES_PER_TOKEN {
-            let tokens = self.chat.encode(prompt)?;
+            let tokens = self.chat.encode(prompt, lead_in)?;
             if tokens.all.len() < context {
                 return Ok(tokens);
             }

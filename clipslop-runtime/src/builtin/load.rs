@@ -34,6 +34,7 @@ fn read_gguf(path: &Utf8Path, device: &Device, on_progress: &dyn Fn()) -> Fallib
     check_support(architecture, scales_positions)?;
     let heads = count("attention.head_count")?;
     let shape = Shape {
+        is_llama: architecture == "llama",
         layers: count("block_count")?,
         heads,
         key_heads: count("attention.head_count_kv").unwrap_or(heads),
@@ -84,6 +85,7 @@ fn read_folder(folder: &Utf8Path, device: &Device, on_progress: &dyn Fn()) -> Fa
     check_support(&config.model_type, config.rope_scaling.is_some())?;
     let heads = config.num_attention_heads;
     let shape = Shape {
+        is_llama: config.model_type == "llama",
         layers: config.num_hidden_layers,
         heads,
         key_heads: config.num_key_value_heads.unwrap_or(heads),

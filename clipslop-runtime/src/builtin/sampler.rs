@@ -13,6 +13,8 @@ const LOOP_MIN_TOKENS: usize = 32;
 const LOOP_MAX_PERIOD: usize = 128;
 /// What each loop adds to the score of ending the answer.
 const END_BONUS: f32 = 4.0;
+/// What each token of a brief answer adds to it.
+const BREVITY_BONUS: f32 = 0.15;
 
 pub struct Sampler<'a> {
     chat: &'a Chat,
@@ -20,6 +22,7 @@ pub struct Sampler<'a> {
     picker: LogitsProcessor,
     answer: Vec<u32>,
     end_bonus: f32,
+    is_brief: bool,
 }
 
 impl<'a> Sampler<'a> {
@@ -38,15 +41,18 @@ impl<'a> Sampler<'a> {
         }
         let token = self.picker.sample(&Tensor::new(logits, &Device::Cpu)?)?;
         self.answer.push(token);
+        if self.is_brief {
+            self.end_bonus += BREVITY_BONUS;
+        }
         Ok((token != self.chat.turn_end).then_some(token))
     }
 
-    pub fn new(chat: &'a Chat, prompt: &'a [u32], temperature: f64, seed: u64) -> Self {
+    pub fn new(chat: &'a Chat, prompt: &'a [u32], temperature: f64, seed: u64, is_brief: bool) -> Self {
         // The limits are those that Qwen3's makers advise when it does not think.
         let sampling =
             if temperature < 0.01 { Sampling::ArgMax } else { Sampling::TopKThenTopP { k: 20, p: 0.8, temperature } };
         let picker = LogitsProcessor::from_sampling(seed, sampling);
-        Self { chat, prompt, picker, answer: Vec::new(), end_bonus: 0.0 }
+        Self { chat, prompt, picker, answer: Vec::new(), end_bonus: 0.0, is_brief }
     }
 
     /// The token that would take a loop round again. A repetition that the prompt holds too is being copied.

@@ -30,9 +30,9 @@ async fn qwen3_and_llama_write_what_candles_own_models_write() {
         prompt.system, prompt.user, "<think>\n\n</think>\n\n"
     );
     for architecture in ["qwen3", "llama"] {
-        let mut bench = Bench::exact(architecture);
-        bench.provider.temperature = Some(0.0);
-        let run = bench.run(Role::Generation, &prompt, 20).await;
+        let bench = Bench::exact(architecture);
+        // A planner always takes the likeliest token.
+        let run = bench.run(Role::Planner, &prompt, 20).await;
 
         let mut file = File::open(&bench.path).unwrap();
         let content = Content::read(&mut file).unwrap();
@@ -150,6 +150,20 @@ async fn a_loop_ends_unless_it_is_copied_from_the_prompt() {
 }
 
 #[tokio::test]
+async fn a_toy_model_finishes_a_quotation_and_soon() {
+    let (bench, prompt) = (Bench::empty(), prompt("", "", &"a".repeat(200)));
+    tiny::write_scripted(&bench.path, "llama", &[("\"", "O", 50.0), ("O", "K", 50.0), ("K", "\"", 50.0)]);
+    let quoting = bench.run(Role::Generation, &prompt, 100).await;
+    assert_eq!((quoting.result, quoting.text.as_str()), (Ok(()), "OK"));
+
+    let bench = Bench::empty();
+    tiny::write_scripted(&bench.path, "llama", &[("\"", "a", 50.0), ("a", "a", 50.0), ("a", END, 40.0)]);
+    let rambling = bench.run(Role::Generation, &prompt, 100).await;
+    assert_eq!(rambling.result, Ok(()));
+    assert!(rambling.text.len() > 40, "{}", rambling.text);
+}
+
+#[tokio::test]
 async fn either_token_cap_and_a_full_context_cut_the_answer_off() {
     let mut bench = Bench::scripted(&[(START, "a", 50.0), ("a", "a", 50.0)]);
     bench.provider.max_tokens = 9;
@@ -223,7 +237,7 @@ impl Bench {
 
     fn scripted(steps: &[(&str, &str, f32)]) -> Self {
         let bench = Self::empty();
-        tiny::write_scripted(&bench.path, steps);
+        tiny::write_scripted(&bench.path, "qwen3", steps);
         bench
     }
 

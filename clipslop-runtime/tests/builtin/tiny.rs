@@ -63,7 +63,7 @@ pub fn write_random(path: &Utf8Path, architecture: &str, kind: GgmlDType) {
 }
 
 /// A model that sees only the last token. Each step is a token, one that may follow it, and that one's score.
-pub fn write_scripted(path: &Utf8Path, steps: &[(&str, &str, f32)]) {
+pub fn write_scripted(path: &Utf8Path, architecture: &str, steps: &[(&str, &str, f32)]) {
     let words = vocabulary().len();
     let identity = (0..words * words).map(|index| f32::from(index / words == index % words)).collect();
     let mut output = vec![0.0; words * words];
@@ -75,7 +75,7 @@ pub fn write_scripted(path: &Utf8Path, steps: &[(&str, &str, f32)]) {
         ("output_norm", tensor(vec![(words as f32).sqrt().recip(); words], &[words], GgmlDType::F32)),
         ("output", tensor(output, &[words, words], GgmlDType::F32)),
     ];
-    write(path, "qwen3", 0, tensors.map(|(name, tensor)| (name.to_owned(), tensor)).into());
+    write(path, architecture, 0, tensors.map(|(name, tensor)| (name.to_owned(), tensor)).into());
 }
 
 /// The Qwen3 model of `gguf` as its makers would publish it.
