@@ -156,7 +156,7 @@ pub fn review(home: &Home, situation: &Situation, brief: &Brief, model_text: &st
         own_text: &[&*field.before, &field.own_selection, &field.after].concat(),
         selection,
         hint: &brief.hint,
-        conversation: situation.conversation().into_iter().chain([foreign]).filter(|part| !part.is_empty()).collect(),
+        conversation: situation.conversation().into_iter().chain([foreign]).collect(),
         window_title: situation.snapshot.window_title.as_deref().unwrap_or_default(),
     };
     let language = brief.workflow.output.language.as_deref();
@@ -220,10 +220,4 @@ fn file_notes(home: &Home, workflow: Option<&Workflow>) -> Vec<String> {
         .filter(|problem| home.privacy_fault() != Some(problem))
         .map(ToString::to_string)
         .collect()
-}
-
-impl std::fmt::Display for Warning {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{}: {}", self.check, self.message)
-    }
 }

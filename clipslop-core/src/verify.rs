@@ -15,6 +15,8 @@ mod request;
 mod unfinished;
 mod value;
 
+use std::fmt;
+
 use serde::Serialize;
 
 use crate::constraints::{Breach, Constraints};
@@ -84,6 +86,12 @@ vocabulary! {
 pub struct Warning {
     pub check: Check,
     pub message: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.check, self.message)
+    }
 }
 
 fn length(text: &str, limit: usize) -> Option<Warning> {
