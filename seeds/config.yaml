@@ -9,6 +9,10 @@ no_cloud: []
 # Apps and sites where the button is dead and nothing is read. Written like no_cloud.
 never_read: []
 
+# Browsers and Electron apps that are not asked to build their accessibility tree, so the button may see nothing there.
+# These editors would take the request for a screen reader.
+no_wake: [vscode, vscodium, cursor, windsurf]
+
 # The longest draft for a workflow that sets no max_chars (100-100000).
 output_max_chars_default: 1200
 

@@ -119,6 +119,11 @@ pub fn read(accessibility: &dyn Accessibility, clock: &dyn Clock, config: &Confi
 }
 
 impl Located {
+    /// The focused node without its text. None for a secure one.
+    pub(crate) fn focus(&self) -> Option<&Node> {
+        self.path.first().map(|step| &step.node)
+    }
+
     pub(crate) fn path(&self) -> impl Iterator<Item = NodeId> {
         self.path.iter().map(|step| step.id)
     }

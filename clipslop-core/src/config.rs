@@ -9,6 +9,9 @@ use crate::text::{closest, normalize_lines};
 
 pub const NO_CLOUD: &str = "no_cloud";
 pub const NEVER_READ: &str = "never_read";
+pub const NO_WAKE: &str = "no_wake";
+/// These editors take a woken tree for a screen reader, and change how they behave.
+const DEFAULT_NO_WAKE: [&str; 4] = ["vscode", "vscodium", "cursor", "windsurf"];
 
 /// A whole-number setting.
 pub struct NumberKey {
@@ -27,11 +30,17 @@ macro_rules! config {
             pub no_cloud: SurfaceList,
             /// Where nothing is read at all.
             pub never_read: SurfaceList,
+            /// Browsers and Electron apps that are not told to build their accessibility tree.
+            pub no_wake: SurfaceList,
         }
 
         impl Default for Config {
             fn default() -> Self {
-                Self { $($name: $default,)* no_cloud: SurfaceList::default(), never_read: SurfaceList::default() }
+                let (no_cloud, never_read, mut no_wake) = <(SurfaceList, SurfaceList, SurfaceList)>::default();
+                for app in DEFAULT_NO_WAKE {
+                    no_wake.add(app);
+                }
+                Self { $($name: $default,)* no_cloud, never_read, no_wake }
             }
         }
 
@@ -69,8 +78,12 @@ impl Config {
         let mut config = Self::default();
         for entry in &entries {
             match (entry.key.as_str(), NUMBER_KEYS.iter().find(|key| key.name == entry.key)) {
-                (NO_CLOUD, _) => read_surfaces(entry, &mut config.no_cloud, report),
-                (NEVER_READ, _) => read_surfaces(entry, &mut config.never_read, report),
+                (NO_CLOUD, _) => read_surfaces(entry, &mut config.no_cloud, Severity::Error, report),
+                (NEVER_READ, _) => read_surfaces(entry, &mut config.never_read, Severity::Error, report),
+                (NO_WAKE, _) => {
+                    config.no_wake = SurfaceList::default();
+                    read_surfaces(entry, &mut config.no_wake, Severity::Warning, report);
+                }
                 (_, Some(key)) => *(key.field)(&mut config) = read_number(entry, key, report),
                 (_, None) => report_unknown(entry, report),
             }
@@ -114,7 +127,8 @@ fn read_number(entry: &Entry, key: &NumberKey, report: &mut Report) -> usize {
     }
 }
 
-fn read_surfaces(entry: &Entry, list: &mut SurfaceList, report: &mut Report) {
+/// `severity` is that of a name that cannot be used. A value that is no list may have swallowed a privacy key.
+fn read_surfaces(entry: &Entry, list: &mut SurfaceList, severity: Severity, report: &mut Report) {
     let items = entry.list().unwrap_or_else(|cause| {
         report.error(entry.line, cause);
         Vec::new()
@@ -123,13 +137,13 @@ fn read_surfaces(entry: &Entry, list: &mut SurfaceList, report: &mut Report) {
     let is_wrapping = |character: char| "\"'“”„‘’«»`[]".contains(character) || character.is_control();
     for name in items.iter().flat_map(|item| item.split(is_separator)).map(|name| name.trim_matches(is_wrapping)) {
         if !matches!(name, "" | "~" | "-") && !list.add(name) {
-            report.error(entry.line, format!("`{name}` in `{}` is neither an app id nor a site", entry.key));
+            report.add(severity, entry.line, format!("`{name}` in `{}` is neither an app id nor a site", entry.key));
         }
     }
 }
 
 fn report_unknown(entry: &Entry, report: &mut Report) {
-    let known: Vec<&str> = NUMBER_KEYS.iter().map(|key| key.name).chain([NO_CLOUD, NEVER_READ]).collect();
+    let known: Vec<&str> = NUMBER_KEYS.iter().map(|key| key.name).chain([NO_CLOUD, NEVER_READ, NO_WAKE]).collect();
     let names_privacy = closest(&entry.key, [NO_CLOUD, NEVER_READ]).is_some()
         || ["cloud", "never"].iter().any(|word| entry.key.contains(word));
     let severity = if names_privacy { Severity::Error } else { severity_of_stray(entry) };

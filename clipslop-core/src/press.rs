@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use self::toast::Toast;
 pub use self::toast::{Action, HOLD_TO_INSERT};
 pub use self::view::{Button, Chip, Chips, Hold, Mood, Panel, Progress, ToastView, View};
+use crate::accessibility::Frame;
 use crate::attempt::{Attempt, Outcome};
 use crate::binding::Availability;
 use crate::clock::Clock;
@@ -29,13 +30,15 @@ const RECENT_DRAFTS: usize = 10;
 /// After each [`Press::handle`], a driver does three things, in this order:
 ///
 /// 1. It draws [`Press::view`], so that the chips are gone before a paste.
-/// 2. It starts the returned effects. Screen jobs run one at a time, in order.
+/// 2. It starts the returned effects. Screen jobs run one at a time, in order, and each ticket gets one answer.
 /// 3. It arranges for an [`Event::Tick`] at [`Press::deadline`].
 #[derive(Debug, Default)]
 pub struct Press {
     phase: Phase,
     tickets_issued: u64,
     recent: VecDeque<Draft>,
+    /// The person is at the toast, which stays up from one phase to the next.
+    is_engaged: bool,
 }
 
 /// Ties an answer to its request. An answer that comes too late finds its ticket void and changes nothing.
@@ -74,6 +77,7 @@ pub enum Event {
     Answered(Ticket, Box<Answer>),
     Delivered(Ticket, Result<Paste, Obstacle>),
     Undone(Ticket, Result<Target, UndoRefusal>),
+    Copied(Ticket, Result<(), Obstacle>),
     Tick,
 }
 
@@ -89,12 +93,15 @@ pub enum Effect {
 /// Work on the desktop.
 #[derive(Debug)]
 pub enum Job {
-    /// Reload the home and read the screen.
-    Capture(Ticket),
+    /// Reload the home and read the screen. With no choice, it is an insert test.
+    Capture(Ticket, Option<Choice>),
+    /// The chips have closed over a selection.
+    MendSelection(Target),
     Deliver(Ticket, Target, String),
     Undo(Ticket, Paste),
     /// Text that the person did not ask to copy is marked, so that clipboard managers skip it.
     Copy {
+        ticket: Ticket,
         text: String,
         is_marked: bool,
     },
@@ -106,12 +113,14 @@ pub struct Captured {
     pub home: Arc<Home>,
     pub availability: Availability,
     pub pressed_at: Timestamp,
-    pub screen: Result<Screen, Refusal>,
+    pub screen: Screen,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Screen {
     pub snapshot: Snapshot,
+    /// Why the reading stopped. The snapshot then holds at most the place.
+    pub refusal: Option<Refusal>,
     /// Where the snapshot was taken. Without one, as for a recording, the result is only shown.
     pub target: Option<Target>,
     pub warm_hit: bool,
@@ -137,6 +146,7 @@ enum Phase {
         ticket: Ticket,
         since: Duration,
         choice: Option<Choice>,
+        is_cancelled: bool,
     },
     Choosing {
         run: Run,
@@ -153,14 +163,21 @@ enum Phase {
         ticket: Ticket,
         draft: Draft,
     },
-    Toast(Toast),
+    Toast(Box<Toast>),
     /// With a refinement, even an empty one, a new attempt follows.
     Undoing {
         run: Run,
         ticket: Ticket,
         draft: Draft,
+        paste: Paste,
         refinement: Option<String>,
     },
+}
+
+impl Phase {
+    fn shows_toast(&self) -> bool {
+        !matches!(self, Self::Idle | Self::Capturing { .. } | Self::Choosing { .. })
+    }
 }
 
 /// An attempt in progress.
@@ -168,7 +185,9 @@ enum Phase {
 struct Run {
     attempt: Box<Attempt>,
     availability: Availability,
+    /// None where nothing may be pasted.
     target: Option<Target>,
+    anchor: Option<Frame>,
     since: Duration,
     /// Time that went on the person choosing or reading.
     waited: Duration,
@@ -193,6 +212,7 @@ struct Turn<'a> {
     clock: &'a dyn Clock,
     tickets_issued: &'a mut u64,
     recent: &'a mut VecDeque<Draft>,
+    is_engaged: bool,
     effects: Vec<Effect>,
 }
 
@@ -200,13 +220,17 @@ impl Press {
     /// The clock is only read: planning and reviewing happen in here, and the trace tells how long they took.
     pub fn handle(&mut self, event: Event, clock: &dyn Clock) -> Vec<Effect> {
         let is_due = self.deadline().is_some_and(|deadline| deadline <= clock.now());
-        let mut turn =
-            Turn { clock, tickets_issued: &mut self.tickets_issued, recent: &mut self.recent, effects: vec![] };
+        if let Event::Input(Input::Engaged(is_engaged)) = event {
+            self.is_engaged = is_engaged && self.phase.shows_toast();
+        }
+        let Self { tickets_issued, recent, is_engaged, .. } = self;
+        let mut turn = Turn { clock, tickets_issued, recent, is_engaged: *is_engaged, effects: vec![] };
         self.phase = match (std::mem::take(&mut self.phase), event) {
             (phase, Event::Tick) if is_due => turn.on_deadline(phase),
             (phase, Event::Input(input)) => turn.on_input(phase, input),
             (phase, event) => turn.on_answer(phase, event),
         };
+        self.is_engaged &= self.phase.shows_toast();
         turn.effects
     }
 
@@ -238,6 +262,9 @@ impl Turn<'_> {
             (Phase::Idle, Input::Press(choice)) => self.capture(Some(choice)),
             (Phase::Idle, Input::InsertTest) => self.capture(None),
             (Phase::Idle, Input::Recall(index)) => self.recall(index),
+            (Phase::Capturing { ticket, since, choice, .. }, Input::Escape) => {
+                Phase::Capturing { ticket, since, choice, is_cancelled: true }
+            }
             (Phase::Toast(toast), input @ (Input::Press(_) | Input::InsertTest | Input::Recall(_))) => {
                 let closed = self.close(toast);
                 self.on_input(closed, input)
@@ -255,8 +282,11 @@ impl Turn<'_> {
 
     fn on_answer(&mut self, phase: Phase, event: Event) -> Phase {
         match (phase, event) {
-            (Phase::Capturing { ticket, since, choice }, Event::Captured(answered, captured)) if answered == ticket => {
-                self.begin(*captured, choice, since)
+            (Phase::Capturing { ticket, since, choice, is_cancelled }, Event::Captured(answered, captured))
+                if answered == ticket =>
+            {
+                let run = self.start_run(*captured, choice, since);
+                if is_cancelled { self.end(run, Outcome::Cancelled) } else { self.begin(run) }
             }
             (Phase::Choosing { run, since, planner: Some(call) }, Event::Answered(ticket, answer))
                 if ticket == call.ticket =>
@@ -272,11 +302,12 @@ impl Turn<'_> {
             (Phase::Pasting { run, ticket, draft }, Event::Delivered(answered, result)) if answered == ticket => {
                 self.on_delivered(run, draft, result)
             }
-            (Phase::Undoing { run, ticket, draft, refinement }, Event::Undone(answered, result))
+            (Phase::Undoing { run, ticket, draft, paste, refinement }, Event::Undone(answered, result))
                 if answered == ticket =>
             {
-                self.on_undone(run, draft, refinement, result)
+                self.on_undone(run, draft, paste, refinement, result)
             }
+            (Phase::Toast(toast), Event::Copied(ticket, result)) => self.on_copied(toast, ticket, result),
             (phase, _) => phase,
         }
     }
@@ -295,8 +326,8 @@ impl Turn<'_> {
 
     fn capture(&mut self, choice: Option<Choice>) -> Phase {
         let ticket = self.ticket();
-        self.effects.push(Effect::Screen(Job::Capture(ticket)));
-        Phase::Capturing { ticket, since: self.clock.now(), choice }
+        self.effects.push(Effect::Screen(Job::Capture(ticket, choice.clone())));
+        Phase::Capturing { ticket, since: self.clock.now(), choice, is_cancelled: false }
     }
 
     fn end(&mut self, mut run: Run, outcome: Outcome) -> Phase {

@@ -13,6 +13,9 @@ pub enum Refusal {
     /// Holds the steps that grant it on this system.
     #[error("ClipSlop has no accessibility permission. {0}")]
     NoPermission(String),
+    /// Holds the cause, as a clause.
+    #[error("The screen could not be read: {0}.")]
+    Unreadable(String),
     #[error("{}, so nothing was read.", listed(.0, "never_read"))]
     NeverRead(Listed),
     #[error(
@@ -39,7 +42,10 @@ pub enum Refusal {
 impl Refusal {
     /// Whether a rule stopped the press on purpose. Any other refusal is an error.
     pub fn is_by_rule(&self) -> bool {
-        !matches!(self, Self::NoProvider | Self::NoWorkflow | Self::UnknownWorkflow(_) | Self::TooLong { .. })
+        !matches!(
+            self,
+            Self::Unreadable(_) | Self::NoProvider | Self::NoWorkflow | Self::UnknownWorkflow(_) | Self::TooLong { .. }
+        )
     }
 
     pub fn trace_outcome(&self) -> &'static str {
@@ -47,6 +53,7 @@ impl Refusal {
             Self::Secure => "dead:secure",
             Self::NoTarget => "dead:no_target",
             Self::NoPermission(_) => "dead:no_permission",
+            Self::Unreadable(_) => "error:capture",
             Self::NeverRead(_) => "dead:never_read",
             Self::NoCloud(..) => "error:generation:noCloud",
             Self::BrokenFile(_) => "error:generation:brokenFile",

@@ -1,21 +1,28 @@
 //! Drives the core's press machine: one thread owns the machine and the model calls, another the screen.
 
 mod calls;
+mod guard;
 mod screen;
 
 use std::io;
+use std::sync::Once;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use clipslop_core::attempt::Attempt;
 use clipslop_core::clock::Clock;
+use clipslop_core::desktop::Notice;
 use clipslop_core::press::{Effect, Event, Input, Press, View};
 use clipslop_core::provider::Provider;
+use clipslop_core::recording::Recording;
+use clipslop_core::refusal::Refusal;
+use clipslop_core::verify;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use self::calls::Calls;
-use self::screen::ScreenThread;
+use self::guard::guard;
 pub use self::screen::Source;
+use self::screen::{ScreenThread, Task, Worker};
 use crate::disk::DiskError;
 use crate::logs::Logs;
 use crate::models::Models;
@@ -29,11 +36,16 @@ pub trait Listener: Send + 'static {
     /// An attempt is over and its trace is written.
     fn recorded(&mut self, _attempt: &Attempt) {}
 
+    /// The answer to [`Engine::record_window`].
+    fn window_recorded(&mut self, _recording: Result<Recording, Refusal>) {}
+
     /// A press works without its logs, so this is all that comes of it.
     fn log_failed(&mut self, _error: &DiskError) {}
 }
 
-/// Dropping it lets a paste in progress finish, cancels anything else and waits for the logs to be written.
+/// Dropping it lets a paste in progress finish, cancels anything else and waits for the logs to be written and
+/// the clipboard to be given back. That takes calls to the desktop, so it must not be dropped on a thread that those
+/// calls wait for.
 pub struct Engine {
     messages: UnboundedSender<Message>,
     thread: Option<JoinHandle<()>>,
@@ -43,6 +55,8 @@ enum Message {
     Event(Event),
     /// The privacy binding has cleared this provider for the surface that is being read.
     Cleared(Box<Provider>),
+    ForScreen(Task),
+    WindowRecorded(Result<Recording, Refusal>),
     LogFailed(DiskError),
     Quit,
 }
@@ -59,10 +73,14 @@ impl Engine {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (messages, inbox) = unbounded_channel();
         let (clock, logs) = (SystemClock(Instant::now()), store.logs());
+        if let Source::Live(_) = source {
+            warm_language_check();
+        }
+        let worker = Worker::new(store, models.clone(), requested_model, messages.clone());
         let driver = Driver {
             press: Press::default(),
-            calls: Calls::new(models.clone(), logs.clone(), messages.clone()),
-            screen: ScreenThread::start(source, store, models, requested_model, clock, messages.clone())?,
+            calls: Calls::new(models, logs.clone(), messages.clone()),
+            screen: ScreenThread::start(source, worker, clock)?,
             clock,
             logs,
             listener,
@@ -80,13 +98,31 @@ impl Engine {
     pub fn send(&self, input: Input) {
         let _ = self.messages.send(Message::Event(Event::Input(input)));
     }
+
+    /// Passes on something that happened on the desktop, and returns at once.
+    pub fn notify(&self, notice: Notice) {
+        let _ = self.messages.send(Message::ForScreen(Task::Notice(notice)));
+    }
+
+    /// Asks for the focused window's tree, which goes to [`Listener::window_recorded`]. `source` says how it was made.
+    pub fn record_window(&self, source: String) {
+        let _ = self.messages.send(Message::ForScreen(Task::RecordWindow(source)));
+    }
 }
 
 impl Drop for Engine {
     fn drop(&mut self) {
         let _ = self.messages.send(Message::Quit);
-        let _ = self.thread.take().map(JoinHandle::join);
+        // A listener may drop the engine, and a thread cannot wait for itself.
+        let _ =
+            self.thread.take().filter(|engine| engine.thread().id() != thread::current().id()).map(JoinHandle::join);
     }
+}
+
+/// Nothing waits for this thread, so it cannot hold up an exit.
+fn warm_language_check() {
+    static STARTED: Once = Once::new();
+    STARTED.call_once(|| drop(thread::Builder::new().name("clipslop-warm".into()).spawn(verify::warm_up)));
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -114,17 +150,21 @@ struct Driver<L> {
 
 impl<L: Listener> Driver<L> {
     async fn run(mut self, mut inbox: UnboundedReceiver<Message>) {
-        self.listener.render(&self.shown);
+        guard(|| self.listener.render(&self.shown));
         let mut is_quitting = false;
         while !(is_quitting && self.press.is_idle()) {
             let message = match self.press.deadline() {
-                Some(deadline) => tokio::time::timeout_at((self.clock.0 + deadline).into(), inbox.recv()).await,
-                None => Ok(inbox.recv().await),
+                // A model that never pauses must not keep its deadline waiting.
+                Some(deadline) if deadline <= self.clock.now() => None,
+                Some(deadline) => tokio::time::timeout_at((self.clock.0 + deadline).into(), inbox.recv()).await.ok(),
+                None => Some(inbox.recv().await),
             };
             match message.unwrap_or(Some(Message::Event(Event::Tick))) {
                 Some(Message::Event(event)) => self.handle(event),
                 Some(Message::Cleared(provider)) => self.calls.preconnect(*provider),
-                Some(Message::LogFailed(error)) => self.listener.log_failed(&error),
+                Some(Message::ForScreen(task)) => self.screen.send(task),
+                Some(Message::WindowRecorded(recording)) => _ = guard(|| self.listener.window_recorded(recording)),
+                Some(Message::LogFailed(error)) => _ = guard(|| self.listener.log_failed(&error)),
                 Some(Message::Quit) | None => is_quitting = true,
             }
             if is_quitting {
@@ -139,19 +179,22 @@ impl<L: Listener> Driver<L> {
         let effects = self.press.handle(event, &self.clock);
         let view = self.press.view();
         if view != self.shown {
-            self.listener.render(&view);
+            guard(|| self.listener.render(&view));
             self.shown = view;
         }
         for effect in effects {
             match effect {
-                Effect::Call(ticket, request) => self.calls.start(ticket, *request),
+                Effect::Call(ticket, request) => {
+                    self.calls.start(ticket, *request);
+                    warm_language_check();
+                }
                 Effect::CancelCall(ticket) => self.calls.cancel(ticket),
-                Effect::Screen(job) => self.screen.send(job),
+                Effect::Screen(job) => self.screen.send(Task::Job(job)),
                 Effect::Record(attempt) => {
                     if let Err(error) = self.logs.record(&attempt) {
-                        self.listener.log_failed(&error);
+                        guard(|| self.listener.log_failed(&error));
                     }
-                    self.listener.recorded(&attempt);
+                    guard(|| self.listener.recorded(&attempt));
                     self.logs.prune(jiff::Timestamp::now());
                 }
             }

@@ -1,9 +1,10 @@
-//! Stand-ins for model services, so that no test reaches a real one.
+//! Stand-ins for model services and for the [`desktop`], so that no test reaches a real one.
 //!
 //! Start a [`Server`] with the [`Reply`] to each model call, give its `url()` to a provider, and read `calls()`
 //! afterwards. A test that runs the `clipslop` command also sets `CLIPSLOP_KEYCHAIN=off` for it.
 
 mod claude;
+pub mod desktop;
 mod reply;
 mod server;
 mod wire;

@@ -3,27 +3,29 @@
 use std::time::Duration;
 
 use super::toast::Standing;
-use super::{Call, Captured, Draft, Effect, Input, Phase, Run, Screen, Turn};
+use super::{Call, Captured, Draft, Effect, Input, Job, Phase, Run, Screen, Turn};
 use crate::attempt::{Attempt, Latency, Outcome};
-use crate::grammar::GrammarRow;
+use crate::deliver::Target;
+use crate::grammar::{GrammarRow, Situation};
 use crate::model::{Answer, Failure, ModelRequest};
 use crate::output::Unusable;
 use crate::pipeline::{self, Choice, Next, Plan, Presentation};
 use crate::planner;
 use crate::refusal::Refusal;
+use crate::verify::Warning;
 
 const INSERT_TEST_TEXT: &str = "ClipSlop insert test: one undo should remove all of this.";
 
 impl Turn<'_> {
-    pub(super) fn begin(&mut self, captured: Captured, choice: Option<Choice>, since: Duration) -> Phase {
+    pub(super) fn start_run(&self, captured: Captured, choice: Option<Choice>, since: Duration) -> Run {
         let Captured { home, availability, pressed_at, screen } = captured;
         let captured_at = self.clock.now();
         let is_insert_test = choice.is_none();
-        let plan = match &screen {
-            Ok(screen) => pipeline::plan(&home, &screen.snapshot, &choice.unwrap_or_default(), &availability),
-            Err(refusal) => Plan::unread(refusal.clone()),
+        let Screen { snapshot, refusal, target, warm_hit, ax_errors } = screen;
+        let plan = match refusal {
+            None => pipeline::plan(&home, &snapshot, &choice.unwrap_or_default(), &availability),
+            Some(refusal) => Plan { situation: Situation::unread(&snapshot), ..Plan::unread(refusal) },
         };
-        let Screen { target, warm_hit, ax_errors, .. } = screen.unwrap_or_default();
         let was_settled_by_hint = matches!((plan.presentation, &plan.next), (Presentation::Chips, Next::Generate(_)));
         let snapshot = captured_at.saturating_sub(since);
         let attempt = Box::new(Attempt {
@@ -40,8 +42,12 @@ impl Turn<'_> {
             latency: Latency { snapshot, plan: self.elapsed(captured_at), ..Latency::default() },
             outcome: Outcome::Dismissed,
         });
-        let run = Run { attempt, availability, target, since, waited: Duration::ZERO, is_insert_test };
-        if is_insert_test && run.attempt.plan.brief.is_some() {
+        let anchor = target.as_ref().and_then(Target::anchor);
+        Run { attempt, availability, target, anchor, since, waited: Duration::ZERO, is_insert_test }
+    }
+
+    pub(super) fn begin(&mut self, run: Run) -> Phase {
+        if run.is_insert_test && run.attempt.plan.brief.is_some() {
             let draft = self.draft(&run, "Insert test", INSERT_TEST_TEXT, &[]);
             return self.release(run, draft);
         }
@@ -69,7 +75,10 @@ impl Turn<'_> {
                 run.waited += self.elapsed(since);
                 self.pick(run, index, hint)
             }
-            None if input == Input::Escape => self.end(run, Outcome::Dismissed),
+            None if input == Input::Escape => {
+                self.mend_selection(&run);
+                self.end(run, Outcome::Dismissed)
+            }
             None => Phase::Choosing { run, since, planner: None },
         }
     }
@@ -112,7 +121,7 @@ impl Turn<'_> {
             return self.release(run, draft);
         }
         run.attempt.outcome = Outcome::Held;
-        self.show(run, draft, Standing::Held(None))
+        self.show(run, draft, Standing::Held)
     }
 
     pub(super) fn on_overdue(&mut self, mut run: Run, call: Call) -> Phase {
@@ -134,8 +143,14 @@ impl Turn<'_> {
 
     fn pick(&mut self, mut run: Run, index: usize, hint: &str) -> Phase {
         run.attempt.chip = Some(index);
+        self.mend_selection(&run);
         let workflow = run.attempt.plan.routing.chips[index].id.clone();
         self.replan(run, Some(workflow), hint)
+    }
+
+    fn mend_selection(&mut self, run: &Run) {
+        let target = run.target.as_ref().filter(|target| target.range().is_some_and(|range| range.length > 0));
+        self.effects.extend(target.map(|target| Effect::Screen(Job::MendSelection(target.clone()))));
     }
 
     /// Hints add up, one to a line.
@@ -170,13 +185,13 @@ impl Turn<'_> {
     }
 
     /// A draft is remembered before anything else happens to it, so that no later step can lose it.
-    fn draft(&mut self, run: &Run, title: &str, text: &str, warnings: &[crate::verify::Warning]) -> Draft {
+    fn draft(&mut self, run: &Run, title: &str, text: &str, warnings: &[Warning]) -> Draft {
         let situation = &run.attempt.plan.situation;
         let earlier_text = match (situation.row, &situation.value()[situation.text.replaced.clone()]) {
             (GrammarRow::NonEditableSelection, _) => "",
             (GrammarRow::EditableSelection, "") => &situation.text.selection,
             (GrammarRow::EditableSelection, replaced) => replaced,
-            _ => situation.value(),
+            _ => run.target.as_ref().and_then(Target::own_text).unwrap_or(situation.value()),
         };
         let draft = Draft {
             title: title.into(),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Draft, Effect, Input, Job, Phase, Run, Turn};
+use super::{Draft, Effect, Input, Job, Phase, Run, Ticket, Turn};
 use crate::attempt::Outcome;
 use crate::deliver::{Obstacle, Paste, Target, UndoRefusal};
 use crate::grammar::GrammarRow;
@@ -31,6 +31,10 @@ pub(super) struct Toast {
     pub run: Option<Run>,
     pub draft: Draft,
     pub standing: Standing,
+    pub holding: Option<Holding>,
+    pub copy_failure: Option<Obstacle>,
+    /// A write to the clipboard that has not been answered, and the action that asked for it.
+    copying: Option<(Ticket, Option<Action>)>,
     since: Duration,
     closes_at: Option<Duration>,
 }
@@ -38,12 +42,13 @@ pub(super) struct Toast {
 #[derive(Debug)]
 pub(super) enum Standing {
     Pasted(Paste),
-    Held(Option<Holding>),
+    Held,
     Shown {
         is_copied: bool,
     },
     NotPasted(Obstacle),
-    NotUndone(UndoRefusal),
+    /// With the paste, if undoing it is worth another try.
+    NotUndone(UndoRefusal, Option<Paste>),
     /// There is no draft.
     Complaint,
 }
@@ -55,21 +60,34 @@ pub(super) enum Holding {
 }
 
 impl Toast {
+    fn new(run: Option<Run>, draft: Draft, standing: Standing, since: Duration) -> Box<Self> {
+        Box::new(Self {
+            run,
+            draft,
+            standing,
+            holding: None,
+            copy_failure: None,
+            copying: None,
+            since,
+            closes_at: None,
+        })
+    }
+
     /// An action that is not in this list does nothing.
     pub fn actions(&self) -> Vec<Action> {
         let run = self.run.as_ref();
-        let can_paste = run.and_then(paste_target).is_some();
-        let has_earlier = !self.draft.earlier_text.trim().is_empty();
-        let (first, is_offered) = match &self.standing {
-            Standing::Pasted(_) => (Action::Undo, true),
-            Standing::Held(_) => (Action::InsertAnyway, can_paste),
-            // A draft with warnings gets this far only after its hold.
-            Standing::NotPasted(obstacle) => (Action::Insert, obstacle.may_pass()),
-            Standing::NotUndone(_) => (Action::CopyEarlier, has_earlier),
-            Standing::Shown { .. } | Standing::Complaint => (Action::CopyEarlier, has_earlier && run.is_none()),
+        let (can_insert, can_undo, offers_earlier) = match &self.standing {
+            Standing::Pasted(paste) => (false, paste.is_undoable(), !paste.is_undoable()),
+            Standing::Held => (run.and_then(paste_target).is_some(), false, false),
+            Standing::NotPasted(obstacle) => (obstacle.may_pass(), false, false),
+            Standing::NotUndone(_, paste) => (false, paste.is_some(), true),
+            Standing::Shown { .. } => (false, false, true),
+            Standing::Complaint => (false, false, false),
         };
         let offers = [
-            (first, is_offered),
+            (if self.draft.warnings.is_empty() { Action::Insert } else { Action::InsertAnyway }, can_insert),
+            (Action::Undo, can_undo),
+            (Action::CopyEarlier, offers_earlier && !self.draft.earlier_text.trim().is_empty()),
             (Action::Regenerate, run.is_some_and(|run| run.attempt.model_was_called)),
             (Action::Copy, !self.draft.text.is_empty()),
             (Action::Close, true),
@@ -78,8 +96,8 @@ impl Toast {
     }
 
     pub fn deadline(&self) -> Option<Duration> {
-        match self.standing {
-            Standing::Held(Some(Holding::Since(since))) => Some(since + HOLD_TO_INSERT),
+        match self.holding {
+            Some(Holding::Since(since)) => Some(since + HOLD_TO_INSERT),
             _ => self.closes_at,
         }
     }
@@ -101,10 +119,10 @@ impl Turn<'_> {
             self.effects.push(Effect::Screen(Job::Deliver(ticket, target.clone(), draft.text.clone())));
             return Phase::Pasting { run, ticket, draft };
         }
-        let is_copied = run.target.is_some() && !run.is_insert_test;
-        self.effects.extend(is_copied.then(|| Effect::Screen(Job::Copy { text: draft.text.clone(), is_marked: true })));
         settle(&mut run, Outcome::PanelOnly, self.clock.now());
-        self.show(run, draft, Standing::Shown { is_copied })
+        let is_for_clipboard = run.target.is_some() && !run.is_insert_test;
+        let toast = Toast::new(Some(run), draft, Standing::Shown { is_copied: false }, self.clock.now());
+        if is_for_clipboard { self.copy(toast, None) } else { Phase::Toast(toast) }
     }
 
     pub(super) fn on_delivered(&mut self, mut run: Run, draft: Draft, result: Result<Paste, Obstacle>) -> Phase {
@@ -121,7 +139,8 @@ impl Turn<'_> {
     pub(super) fn on_undone(
         &mut self,
         mut run: Run,
-        draft: Draft,
+        mut draft: Draft,
+        paste: Paste,
         refinement: Option<String>,
         result: Result<Target, UndoRefusal>,
     ) -> Phase {
@@ -132,11 +151,35 @@ impl Turn<'_> {
                 self.regenerate(run, &refinement)
             }
             (Err(refusal), _) => {
+                // The app's undo may have taken more than the paste.
+                if let Some(whole) = paste.earlier_text().filter(|_| refusal == UndoRefusal::NotReverted) {
+                    draft.earlier_text = whole.to_owned();
+                    self.recent.pop_front();
+                    self.remember(&draft);
+                }
                 // The draft may still be in the field, so no later one is pasted beside it.
                 run.target = None;
-                self.show(run, draft, Standing::NotUndone(refusal))
+                let paste = matches!(refusal, UndoRefusal::Obstacle(_)).then_some(paste);
+                self.show(run, draft, Standing::NotUndone(refusal, paste))
             }
         }
+    }
+
+    pub(super) fn on_copied(&mut self, mut toast: Box<Toast>, ticket: Ticket, result: Result<(), Obstacle>) -> Phase {
+        let Some((_, action)) = toast.copying.take_if(|(asked, _)| *asked == ticket) else {
+            return Phase::Toast(toast);
+        };
+        match (result, action) {
+            (Err(obstacle), _) => toast.copy_failure = Some(obstacle),
+            (Ok(()), None) => toast.standing = Standing::Shown { is_copied: true },
+            (Ok(()), Some(action)) => {
+                if let Some(run) = toast.run.as_mut().filter(|_| action == Action::Copy) {
+                    run.attempt.outcome = Outcome::Copied;
+                }
+                return self.close(toast);
+            }
+        }
+        self.restart_timer(toast)
     }
 
     pub(super) fn complain(&mut self, mut run: Run, outcome: Outcome) -> Phase {
@@ -145,51 +188,43 @@ impl Turn<'_> {
     }
 
     pub(super) fn show(&mut self, run: Run, draft: Draft, standing: Standing) -> Phase {
-        let now = self.clock.now();
-        let mut toast = Toast { run: Some(run), draft, standing, since: now, closes_at: None };
-        toast.closes_at = toast.lifetime().map(|lifetime| now + lifetime);
-        Phase::Toast(toast)
+        self.restart_timer(Toast::new(Some(run), draft, standing, self.clock.now()))
     }
 
     pub(super) fn recall(&mut self, index: usize) -> Phase {
         let Some(draft) = self.recent.get(index).cloned() else { return Phase::Idle };
-        let standing = Standing::Shown { is_copied: false };
-        Phase::Toast(Toast { run: None, draft, standing, since: self.clock.now(), closes_at: None })
+        Phase::Toast(Toast::new(None, draft, Standing::Shown { is_copied: false }, self.clock.now()))
     }
 
-    pub(super) fn close(&mut self, toast: Toast) -> Phase {
+    pub(super) fn close(&mut self, toast: Box<Toast>) -> Phase {
         toast.run.inspect(|run| self.record(run));
         Phase::Idle
     }
 
-    pub(super) fn on_toast_deadline(&mut self, mut toast: Toast) -> Phase {
-        match &mut toast.standing {
-            Standing::Held(holding @ Some(_)) => *holding = Some(Holding::LongEnough),
-            _ => return self.close(toast),
+    pub(super) fn on_toast_deadline(&mut self, mut toast: Box<Toast>) -> Phase {
+        if toast.holding.is_none() {
+            return self.close(toast);
         }
+        toast.holding = Some(Holding::LongEnough);
         Phase::Toast(toast)
     }
 
-    pub(super) fn on_toast_input(&mut self, mut toast: Toast, input: Input) -> Phase {
+    pub(super) fn on_toast_input(&mut self, mut toast: Box<Toast>, input: Input) -> Phase {
         let (now, actions) = (self.clock.now(), toast.actions());
-        match (input, &mut toast.standing) {
-            (Input::Escape, _) => return self.close(toast),
-            (Input::Act(action), _) if action != Action::InsertAnyway && actions.contains(&action) => {
+        match input {
+            Input::Escape => return self.close(toast),
+            Input::Act(action) if action != Action::InsertAnyway && actions.contains(&action) => {
                 return self.act(toast, action, "");
             }
-            (Input::Submit(refinement), _)
-                if !refinement.trim().is_empty() && actions.contains(&Action::Regenerate) =>
-            {
+            Input::Submit(refinement) if !refinement.trim().is_empty() && actions.contains(&Action::Regenerate) => {
                 return self.act(toast, Action::Regenerate, &refinement);
             }
-            (Input::Engaged(is_engaged), _) => {
-                toast.closes_at = toast.lifetime().filter(|_| !is_engaged).map(|lifetime| now + lifetime);
+            Input::Engaged(_) => return self.restart_timer(toast),
+            Input::HoldBegan if actions.contains(&Action::InsertAnyway) => {
+                toast.holding.get_or_insert(Holding::Since(now));
             }
-            (Input::HoldBegan, Standing::Held(holding @ None)) if actions.contains(&Action::InsertAnyway) => {
-                *holding = Some(Holding::Since(now));
-            }
-            (Input::HoldAbandoned, Standing::Held(holding)) => *holding = None,
-            (Input::HoldReleased, Standing::Held(holding)) => match holding.take() {
+            Input::HoldAbandoned => toast.holding = None,
+            Input::HoldReleased => match toast.holding.take() {
                 Some(Holding::Since(since)) if now < since + HOLD_TO_INSERT => {}
                 Some(_) => return self.act(toast, Action::InsertAnyway, ""),
                 None => {}
@@ -199,21 +234,18 @@ impl Turn<'_> {
         Phase::Toast(toast)
     }
 
-    fn act(&mut self, mut toast: Toast, action: Action, refinement: &str) -> Phase {
+    fn act(&mut self, toast: Box<Toast>, action: Action, refinement: &str) -> Phase {
         if let Action::Copy | Action::CopyEarlier = action {
-            let text = if action == Action::Copy { toast.draft.text.trim() } else { &toast.draft.earlier_text };
-            self.effects.push(Effect::Screen(Job::Copy { text: text.to_owned(), is_marked: false }));
-            if let Some(run) = toast.run.as_mut().filter(|_| action == Action::Copy) {
-                run.attempt.outcome = Outcome::Copied;
-            }
+            return self.copy(toast, Some(action));
         }
-        let Toast { run: Some(mut run), draft, standing, since, .. } = toast else { return Phase::Idle };
+        let Toast { run: Some(mut run), draft, standing, since, .. } = *toast else { return Phase::Idle };
         match (action, standing) {
-            (Action::Undo | Action::Regenerate, Standing::Pasted(paste)) => {
+            (Action::Undo | Action::Regenerate, Standing::Pasted(paste))
+            | (Action::Undo, Standing::NotUndone(_, Some(paste))) => {
                 let ticket = self.ticket();
-                self.effects.push(Effect::Screen(Job::Undo(ticket, paste)));
+                self.effects.push(Effect::Screen(Job::Undo(ticket, paste.clone())));
                 let refinement = (action == Action::Regenerate).then(|| refinement.to_owned());
-                Phase::Undoing { run, ticket, draft, refinement }
+                Phase::Undoing { run, ticket, draft, paste, refinement }
             }
             (Action::Regenerate, _) => self.regenerate(run, refinement),
             (Action::Insert | Action::InsertAnyway, _) => {
@@ -225,6 +257,21 @@ impl Turn<'_> {
                 Phase::Idle
             }
         }
+    }
+
+    /// The toast stays until the clipboard has the text. With no action, the person did not ask for it.
+    fn copy(&mut self, mut toast: Box<Toast>, action: Option<Action>) -> Phase {
+        let Draft { text, earlier_text, .. } = &toast.draft;
+        let text = if action == Some(Action::CopyEarlier) { earlier_text } else { text.trim() }.to_owned();
+        let ticket = self.ticket();
+        self.effects.push(Effect::Screen(Job::Copy { ticket, text, is_marked: action.is_none() }));
+        (toast.copying, toast.closes_at) = (Some((ticket, action)), None);
+        Phase::Toast(toast)
+    }
+
+    fn restart_timer(&self, mut toast: Box<Toast>) -> Phase {
+        toast.closes_at = toast.lifetime().filter(|_| !self.is_engaged).map(|lifetime| self.clock.now() + lifetime);
+        Phase::Toast(toast)
     }
 }
 

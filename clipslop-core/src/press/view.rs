@@ -65,7 +65,7 @@ pub struct ToastView {
     pub warnings: Vec<Warning>,
     pub notes: Vec<String>,
     pub buttons: Vec<Button>,
-    /// Present when there is a field for refining the draft.
+    /// Present when there is a field for refining the draft. Without one, the toast must not keep the keyboard.
     pub refine_placeholder: Option<String>,
 }
 
@@ -123,7 +123,7 @@ pub(super) fn of(phase: &Phase, recent: &VecDeque<Draft>) -> View {
     View {
         takes_escape: panel != Panel::Hidden,
         panel,
-        anchor: run.and_then(|run| run.target.as_ref()?.anchor()),
+        anchor: run.and_then(|run| run.anchor),
         recent: recent.iter().map(|draft| one_line(&keep_head(draft.text.trim(), RECENT_LABEL_TOKENS))).collect(),
     }
 }
@@ -155,18 +155,19 @@ fn toast_view(toast: &Toast) -> ToastView {
                 false => (Mood::Warning, "Pasted, but the app did not show it. Check the field.".to_owned()),
             }
         }
-        Standing::Held(_) => (Mood::Warning, "Held back. Read it before you use it.".to_owned()),
+        Standing::Held => (Mood::Warning, "Held back. Read it before you use it.".to_owned()),
         Standing::Shown { is_copied: true } => (Mood::Done, "Copied to the clipboard".to_owned()),
         Standing::Shown { is_copied: false } => (Mood::Done, toast.draft.title.clone()),
         Standing::NotPasted(obstacle) => (Mood::Warning, format!("Not inserted: {obstacle}.")),
-        Standing::NotUndone(refusal) => (Mood::Warning, format!("Not undone: {refusal}.")),
+        Standing::NotUndone(refusal, _) => (Mood::Warning, format!("Not undone: {refusal}.")),
         Standing::Complaint => (Mood::Error, attempt.and_then(|attempt| attempt.complaint()).unwrap_or_default()),
     };
-    let hold = match toast.standing {
-        Standing::Held(Some(Holding::Since(_))) => Hold::Filling,
-        Standing::Held(Some(Holding::LongEnough)) => Hold::Full,
-        _ => Hold::Resting,
+    let hold = match toast.holding {
+        Some(Holding::Since(_)) => Hold::Filling,
+        Some(Holding::LongEnough) => Hold::Full,
+        None => Hold::Resting,
     };
+    notes.extend(toast.copy_failure.iter().map(|obstacle| format!("Not copied: {obstacle}.")));
     let actions = toast.actions();
     let can_refine = actions.contains(&Action::Regenerate) && !toast.draft.text.is_empty();
     ToastView {

@@ -1,0 +1,13 @@
+//! The live press, against the simulated desktop.
+#![allow(clippy::disallowed_methods)]
+
+mod capture;
+mod clipboard;
+mod conversation;
+mod machine;
+mod paste;
+mod properties;
+mod rig;
+mod undo;
+mod views;
+mod warm;
