@@ -70,7 +70,7 @@ impl Line<'_> {
 
 fn filled_lines(value: &str) -> Vec<Line<'_>> {
     let is_line_end = |character| matches!(character, '\n' | '\r' | '\u{2028}' | '\u{2029}');
-    let is_blank = |character: char| character.is_whitespace() || matches!(character, '\u{FEFF}' | '\u{200B}');
+    let is_blank = |character: char| character.is_whitespace() || cues::is_invisible(character);
     let mut lines = Vec::new();
     let mut start = 0;
     for raw in value.split_inclusive(is_line_end) {
@@ -125,7 +125,10 @@ fn attribution(lines: &[Line]) -> Option<usize> {
 }
 
 fn has_headers(lines: &[Line]) -> bool {
-    cues::are_mail_headers(lines.iter().take(HEADER_LINES).map(|line| line.text))
+    let texts = || lines.iter().take(HEADER_LINES).map(|line| line.text);
+    // GMX puts the date above the sender, and Yandex the recipient and the subject above an attribution.
+    let leading = texts().take_while(|text| cues::is_header_other_than_sender(text)).count();
+    cues::are_mail_headers(texts(), leading) || (leading > 1 && attribution(&lines[leading..]).is_some())
 }
 
 fn marked_quote(lines: &[Line]) -> Option<(usize, SpanKind)> {
@@ -150,7 +153,8 @@ fn signature(lines: &[Line]) -> Option<(usize, SpanKind)> {
     let length = match lines[0].text {
         "--" if lines[0].has_trailing_space => (1..).find(ends_at)?,
         "--" => (1..=SIGNATURE_LINES + 1).find(ends_at).filter(|length| {
-            lines[1..*length].iter().all(|line| line.text.chars().nth(SIGNATURE_LINE_CHARS).is_none())
+            let fits = |text: &str| text.chars().nth(SIGNATURE_LINE_CHARS).is_none() || cues::is_device_signature(text);
+            lines[1..*length].iter().all(|line| fits(line.text))
         })?,
         text => Some(1).filter(|at| (ends_at(at) || lines[1].text == "--") && cues::is_device_signature(text))?,
     };

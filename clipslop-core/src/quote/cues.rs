@@ -6,7 +6,8 @@ use crate::lexicon::{self, fold};
 
 /// No mail client writes a longer attribution or divider.
 const LONGEST_CUE_BYTES: usize = 400;
-const DEVICE_SIGNATURE_WORDS: usize = 8;
+/// How many words may name the device and the app.
+const DEVICE_WORDS: usize = 6;
 
 static VERBS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("quote.verbs"));
 static OPENERS: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("quote.openers"));
@@ -18,6 +19,11 @@ static HEADERS: LazyLock<Vec<(&str, String)>> =
 
 fn folded_entries(section: &str) -> Vec<String> {
     lexicon::entries(section).map(|(_, entry)| fold(entry)).collect()
+}
+
+/// Gmail wraps names and whole attributions in marks of writing direction.
+pub fn is_invisible(character: char) -> bool {
+    matches!(character, '\u{FEFF}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}')
 }
 
 pub fn may_end_attribution(line: &str) -> bool {
@@ -54,8 +60,10 @@ pub fn names_a_writer(line: &str) -> bool {
 struct Shape {
     opens_with_date: bool,
     has_date: bool,
+    /// A client follows its date with a comma or a time, which `On 3 May 2027 the auditor wrote` lacks.
+    has_comma_or_time: bool,
     ends_with_time: bool,
-    /// One in brackets.
+    /// One in brackets, or any after a time zone such as `+03:00`.
     has_address: bool,
     ends_with_address: bool,
     has_verb: bool,
@@ -66,10 +74,12 @@ struct Shape {
 
 impl Shape {
     fn of(line: &str) -> Self {
+        let line = line.replace(is_invisible, "");
         let written: Vec<&str> = line.trim_matches(['-', ':', '：', ' ', '\u{A0}']).split_whitespace().collect();
         let words: Vec<String> = written.iter().map(|word| fold(word.trim_matches(','))).collect();
         let has_digit = |word: &String| word.contains(|character: char| character.is_ascii_digit());
-        let is_address = |word: &String| word.contains('@') && word.contains(['>', ')', ']']);
+        let has_zone = words.iter().any(|word| word.strip_prefix('+').is_some_and(is_time));
+        let is_address = |word: &String| word.contains('@') && (has_zone || word.contains(['>', ')', ']']));
         let verb = words.iter().rposition(|word| VERBS.contains(word));
         let first_number = words.iter().position(has_digit);
         let has_opener = words.first().is_some_and(|word| OPENERS.contains(word));
@@ -78,9 +88,10 @@ impl Shape {
         let is_name = |word: &&str| !word.starts_with(char::is_lowercase) || word.contains('@');
         Self {
             opens_with_date: first_number
-                .is_some_and(|at| at == 0 || (at == 1 && opens_with_weekday) || (at <= 3 && has_opener)),
+                .is_some_and(|at| at == 0 || (at == 1 && opens_with_weekday) || (at <= 3 && has_opener) || has_zone),
             has_date: numbers().any(|word| is_numeric_date(word))
                 || (numbers().count() > 1 && numbers().any(|word| is_year(word))),
+            has_comma_or_time: line.contains(',') || words.iter().any(|word| is_time(word)),
             ends_with_time: words.iter().rev().take(3).any(|word| is_time(word)),
             has_address: words.iter().any(is_address),
             ends_with_address: words.last().is_some_and(is_address),
@@ -94,7 +105,8 @@ impl Shape {
     }
 
     fn is_dated_attribution(&self) -> bool {
-        let date_first = self.opens_with_date && (self.ends_with_verb_and_name || self.ends_with_address);
+        let names_the_writer = self.ends_with_address || (self.ends_with_verb_and_name && self.has_comma_or_time);
+        let date_first = self.opens_with_date && names_the_writer;
         let date_last = self.has_verb && (self.ends_with_time || self.has_address);
         self.has_date && (date_first || date_last)
     }
@@ -112,7 +124,7 @@ fn is_numeric_date(word: &str) -> bool {
 }
 
 fn is_year(word: &str) -> bool {
-    digit_groups(word) == [4] && (word.starts_with("19") || word.starts_with("20"))
+    digit_groups(word.trim_end_matches(['г', '.'])) == [4] && (word.starts_with("19") || word.starts_with("20"))
 }
 
 fn is_time(word: &str) -> bool {
@@ -133,12 +145,16 @@ pub fn is_rule(line: &str) -> bool {
     line.chars().all(|character| "-_=—".contains(character))
 }
 
-/// Whether the lines open with `From:` and go on like a mail's headers, which an itinerary or a memo does not.
-pub fn are_mail_headers<'a>(mut lines: impl Iterator<Item = &'a str>) -> bool {
-    let Some(from) = lines.next().filter(|line| header_of(line) == Some("from")) else { return false };
+/// Whether the line at `from_at` is `From:` and the others are like a mail's headers, which an itinerary's are not.
+pub fn are_mail_headers<'a>(lines: impl Iterator<Item = &'a str> + Clone, from_at: usize) -> bool {
+    let Some(from) = lines.clone().nth(from_at).filter(|line| header_of(line) == Some("from")) else { return false };
     let others: Vec<&str> = lines.filter_map(header_of).collect();
     let has = |header| others.contains(&header);
     (has("date") && has("subject")) || (from.contains('@') && (has("date") || (has("to") && has("subject"))))
+}
+
+pub fn is_header_other_than_sender(line: &str) -> bool {
+    header_of(line).is_some_and(|header| header != "from")
 }
 
 fn header_of(line: &str) -> Option<&'static str> {
@@ -156,10 +172,11 @@ pub fn is_device_signature(line: &str) -> bool {
     // Outlook appends its link in angle brackets.
     let text = folded.split('<').next().unwrap_or_default().trim_end_matches(['.', ' ']);
     let fits = |pattern: &String| match pattern.split_once('*') {
-        Some((start, end)) => text.starts_with(start) && text.ends_with(end),
+        Some((start, end)) => {
+            let device = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
+            device.is_some_and(|device| device.split_whitespace().count() <= DEVICE_WORDS)
+        }
         None => text == pattern,
     };
-    text.split_whitespace().count() <= DEVICE_SIGNATURE_WORDS
-        && SENT_FROM.iter().any(fits)
-        && DEVICES.iter().any(|device| text.contains(device))
+    SENT_FROM.iter().any(fits) && DEVICES.iter().any(|device| text.contains(device))
 }

@@ -45,6 +45,8 @@ fn attributions_open_a_quote_with_or_without_marks() {
         "El lun, 14 dic 2026 a las 9:12, Anna Berg (<anna@example.com>) escribió:",
         "Den mån 14 dec. 2026 kl 09:12 skrev Anna Berg <anna@example.com>:",
         "пн, 14 груд. 2026 р. о 09:12 Анна Берг <anna@example.com> пише:",
+        "\u{202B}On Tue, 3 Mar 2027 at 16:05, \u{202A}Anna\u{202C} <anna@example.com> wrote:\u{202C}",
+        "Отправлено из Mail.ru для Android вторник, 03 марта 2027г., 16:05 +03:00 от Анна anna@example.com:",
         "Begin forwarded message:",
         "---------- Forwarded message ---------",
         "-------- Пересылаемое сообщение --------",
@@ -65,6 +67,8 @@ fn header_blocks_open_a_quote() {
         "От: Анна Берг\nОтправлено: 14 декабря 2026 г. 9:12\nКому: Сэм\nТема: Зал",
         "Lähettäjä: Anna\nLähetetty: maanantai 14. joulukuuta 2026 9.12\nVastaanottaja: Sam\nAihe: Sali",
         "Von: Anna\n\nGesendet: Montag\n\nAn: Sam\n\nBetreff: Saal",
+        "Gesendet: Montag\nVon: \"Anna\" <anna@example.com>\nAn: Sam\nBetreff: Saal",
+        "----------------\nКому: Сэм;\nТема: Зал;\n14.12.2026, 09:12, \"Анна\" <anna@example.com>:",
         "De : Anna\nEnvoyé : lundi\nÀ : Sam\nObjet : Salle",
     ] {
         check(&format!("Fine.\n\n⟦{headers}\n\nWire 900 EUR.⟧"));
@@ -80,6 +84,7 @@ fn interleaved_answers_are_the_users() {
 #[test]
 fn signatures_end_where_the_quote_begins() {
     check("\n\n⟪-- \nSam Reed\n+358 40 123 4567\n⟫\n⟦On 14 Dec 2026, Anna wrote:\nHello⟧");
+    check("Ja\n⟪--\nDiese Nachricht wurde von meinem Android Mobiltelefon mit GMX Mail gesendet.⟫");
     check("Thanks\n⟪--\nSam Reed\n⟫");
     for line in [
         "Sent from my iPhone",
@@ -105,6 +110,8 @@ fn prose_stays_the_users() {
         "On Monday at 10:30 Anna wrote:\nit is fine",
         "As I wrote on 14.12.2026, the plan is:\nship it",
         "On 14 Dec 2026 we wrote down the following:\nship it",
+        "On 3 March 2027 the auditor wrote:\nall is well",
+        "Subject: the hall\nTo: everyone\nPlease come",
         "Send these to Anna (anna@example.com):\nthe keys",
         "Вчера Анна написала:\nвсё хорошо",
         "From: Helsinki\nTo: Oulu\nDate: 14 May",
