@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::layout::Layout;
 use super::piece::{self, Kind, Piece, Within};
 use super::reader::Reader;
-use super::role::{ARTICLE, LISTS, LOG};
-use super::{is_never_read_frame, leaf};
+use super::role::{ARTICLE, BANNER, LISTS, LOG};
+use super::{is_never_read_frame, leaf, words};
 use crate::accessibility::{Frame, Node, NodeId};
 use crate::config::Config;
 use crate::snapshot::{Snapshot, WEB_AREA_ROLE};
@@ -36,6 +36,8 @@ pub struct Context {
     pub least_part: usize,
     pub is_web: bool,
     pub is_in_scroll_area: bool,
+    /// In an article, a log or a list, where a header names a sender rather than the site.
+    pub is_in_messages: bool,
     pub column: Option<Frame>,
     pub lane: Option<Frame>,
     pub parent_frame: Option<Frame>,
@@ -65,6 +67,12 @@ pub struct Signs {
     pub search_field: bool,
     /// A field just like the focused one.
     pub composer: bool,
+    /// Any other field of several lines.
+    pub editor: bool,
+    /// A button that opens a post's comment box.
+    pub comment_button: bool,
+    /// Two rows that open with the same name. A list of conversations names each one once.
+    pub returning_sender: bool,
 }
 
 impl Gathered {
@@ -83,12 +91,23 @@ impl Gathered {
             all.signs.table |= part.signs.table;
             all.signs.search_field |= part.signs.search_field;
             all.signs.composer |= part.signs.composer;
+            all.signs.editor |= part.signs.editor;
+            all.signs.comment_button |= part.signs.comment_button;
+            all.signs.returning_sender |= part.signs.returning_sender;
             all
         })
     }
 
     pub fn tokens(&self) -> usize {
         piece::tokens(&self.pieces)
+    }
+
+    /// The name that a row opens with.
+    fn sender(&self) -> Option<&str> {
+        let mut texts = self.pieces.iter().filter(|piece| piece.is_text() && !piece.is_time());
+        let first = texts.next()?.text.trim();
+        let name = if texts.next().is_some() { first } else { first.split_once(": ")?.0 };
+        Some(name).filter(|name| name.contains(char::is_alphabetic) && name.split_whitespace().count() <= 3)
     }
 
     /// Whether this looks like a list's row rather than a paragraph: several texts, or one to click.
@@ -109,7 +128,8 @@ impl Walk<'_, '_> {
         let is_beside = node.area().zip(context.column).is_some_and(|(frame, column)| {
             context.nesting > 0 && self.layout.is_beside_within(frame, context.parent_frame, column)
         });
-        if is_beside || node.cannot_hold_conversation() || is_never_read_frame(&node, self.snapshot, self.config) {
+        let is_furniture = node.cannot_hold_conversation() || (node.is(BANNER) && !context.is_in_messages);
+        if is_beside || is_furniture || is_never_read_frame(&node, self.snapshot, self.config) {
             return Gathered::default();
         }
         let mut gathered = match leaf::read(id, &node, self.field, context) {
@@ -117,6 +137,8 @@ impl Walk<'_, '_> {
             None => self.container(id, &node, context),
         };
         gathered.signs.composer |= node.is_composer_like(self.field);
+        gathered.signs.editor |= node.is("AXTextArea") && node.is_input();
+        gathered.signs.comment_button |= node.is("AXButton") && node.labels().any(|name| words::COMMENT.has(name));
         gathered.signs.search_field |= node.is_search_field();
         if gathered.is_cut && context.room < context.least_part {
             (gathered.pieces, gathered.frame_urls) = Default::default();
@@ -170,6 +192,7 @@ impl Walk<'_, '_> {
         let is_web = outer.is_web || node.is(WEB_AREA_ROLE);
         Context {
             is_web,
+            is_in_messages: outer.is_in_messages || node.is_any(&[ARTICLE, LOG]) || node.is_any(LISTS),
             is_in_scroll_area: !is_web && node.is("AXScrollArea"),
             lane: node.area().filter(|frame| self.layout.is_lane(*frame)).or(outer.lane),
             parent_frame: node.area(),
@@ -208,8 +231,11 @@ impl Walk<'_, '_> {
         let rows = parts.iter().filter(|part| part.is_row()).count();
         let items =
             parts.iter().filter(|part| part.pieces.first().is_some_and(|first| first.kind != Kind::Marker)).count();
+        let mut senders = HashSet::new();
+        let has_returning_sender = parts.iter().filter_map(Gathered::sender).any(|sender| !senders.insert(sender));
         let mut gathered = Gathered::join(parts, context.is_backward);
         gathered.is_cut = is_cut;
+        gathered.signs.returning_sender |= has_returning_sender;
         gathered.signs.listing |= rows >= 3 || (node.is_any(LISTS) && items >= 2);
         gathered.signs.table |= node.is_any(&["AXTable", "AXGrid"]) && items >= 3;
         gathered

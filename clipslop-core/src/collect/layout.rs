@@ -12,6 +12,8 @@ use crate::accessibility::{Frame, Node};
 const GUTTER: f64 = 72.0;
 /// A node this high is a panel rather than a line or an avatar.
 const PANEL_HEIGHT: f64 = 160.0;
+/// A chat that floats over a page is at least this high.
+const WIDGET_HEIGHT: f64 = 300.0;
 /// A chat's composer is a line or two high and sits at the bottom of the view.
 const DOCKED_HEIGHT: f64 = 72.0;
 const DOCKED_MARGIN: f64 = 120.0;
@@ -33,8 +35,18 @@ impl Layout {
     }
 
     pub fn is_docked(&self) -> bool {
-        self.field.zip(self.view).is_some_and(|(field, view)| {
-            field.height <= DOCKED_HEIGHT && view.bottom() - field.bottom() <= DOCKED_MARGIN
+        self.view.is_some_and(|view| self.is_docked_in(view))
+    }
+
+    fn is_docked_in(&self, pane: Frame) -> bool {
+        self.field.is_some_and(|field| field.height <= DOCKED_HEIGHT && pane.bottom() - field.bottom() <= DOCKED_MARGIN)
+    }
+
+    /// Whether the first of these ancestors of the field is a narrow chat in something much wider.
+    pub fn is_widget(&self, ancestors: &[Step]) -> bool {
+        let outer = ancestors.iter().skip(1).find_map(|step| step.node.area());
+        ancestors[0].node.area().zip(outer).is_some_and(|(pane, outer)| {
+            pane.height >= WIDGET_HEIGHT && 2.0 * pane.width < outer.width && self.is_docked_in(pane)
         })
     }
 
@@ -49,7 +61,9 @@ impl Layout {
         let is_in_gutter = frame.x >= column.x - GUTTER && frame.right() <= column.right() + GUTTER;
         let is_outside = frame.shared_width(column) < frame.width.min(column.width) / 2.0;
         let misses_field = self.field.is_some_and(|field| frame.shared_width(field) <= 0.0);
-        self.is_side_pane(frame) || (frame.is_panel() && (is_outside || misses_field)) || (is_outside && !is_in_gutter)
+        // A sender's avatar is as high as the message beside it.
+        let is_panel = frame.is_panel() && frame.width > GUTTER;
+        self.is_side_pane(frame) || (is_panel && (is_outside || misses_field)) || (is_outside && !is_in_gutter)
     }
 
     /// The same for a node further down, where an author's name may well stand left of the column.

@@ -72,7 +72,7 @@ fn seam(left: &Piece, right: &Piece, left_opens_line: bool) -> &'static str {
             }
         }
         (Kind::Label, _) => " ",
-        (Kind::Name, _) if left_opens_line && !is_spaced && !is_attached => ": ",
+        (Kind::Name, _) if left_opens_line && !is_spaced && !right.text.starts_with([',', ':', '’', '\'']) => ": ",
         _ if left_row.is_some() && left_row == right_row && left_cell != right_cell => " | ",
         _ if is_one_block && is_spaced => "",
         _ if is_one_block && is_attached && !frames.is_some_and(|(left, right)| right.is_below(left)) => "",

@@ -21,13 +21,15 @@ const WANTED_TOKENS: usize = SLOT_TOKENS + SLOT_TOKENS / 8;
 const TITLE_SEARCH_TOKENS: usize = 40;
 /// A level that gave this much holds the thread, and whatever follows further out is the page's footer.
 const THREAD_TOKENS: usize = 200;
+/// A post's title and text are among this many first children.
+const POST_PARTS: usize = 8;
 
 pub fn read_surroundings(capture: &mut Capture, path: &[Step], reader: &mut Reader, config: &Config) {
     let snapshot = capture.snapshot.clone();
     let layout = Layout::of(path);
     let visited = path.iter().map(|step| step.id).collect();
     let walk = Walk { reader, config, snapshot: &snapshot, layout: &layout, field: &path[0].node, visited };
-    let mut outward = Outward { walk, path, top: 0, sieve: Sieve::new(path), thread_level: None };
+    let mut outward = Outward { walk, path, top: 0, sieve: Sieve::new(path), thread_level: None, post_level: None };
     outward.top = outward.last_level();
 
     let is_web = outward.context(0).is_web;
@@ -64,6 +66,8 @@ struct Outward<'a, 'b> {
     sieve: Sieve,
     /// The outermost level that gave a thread's worth of text.
     thread_level: Option<usize>,
+    /// The level at which a Comment button came before the field, as it does under a feed's post.
+    post_level: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -120,11 +124,12 @@ impl Outward<'_, '_> {
         Gathered::join(levels, true)
     }
 
-    /// A post in a feed, or a chat in a frame of its own.
+    /// A post in a feed, or a chat in a frame or a corner of its own.
     fn holds_whole_conversation(&self, level: usize) -> bool {
         let node = &self.path[level].node;
+        let is_apart = node.is(WEB_AREA_ROLE) || self.walk.layout.is_widget(&self.path[level..]);
         (node.is(ARTICLE) && !self.path[level + 1..].iter().any(|step| step.node.is(ARTICLE)))
-            || (node.is(WEB_AREA_ROLE) && self.sieve.conversation_level.is_some())
+            || (is_apart && self.sieve.conversation_level.is_some())
     }
 
     /// A chat's composer is docked. A comment box is larger, or is part of the post.
@@ -143,14 +148,44 @@ impl Outward<'_, '_> {
         let has_frames = self.walk.layout.field.is_some();
         let looks_like_post = |start: &Gathered| {
             let lowest = if has_frames { 1 } else { 2 };
-            (start.signs.article && !has_frames)
-                || start.pieces.iter().any(|piece| piece.within.heading_level.is_some_and(|level| level <= lowest))
+            (start.signs.article && !has_frames) || start.pieces.iter().any(|piece| piece.is_title(lowest))
         };
+        if let Some(post) = self.read_post_above_comment() {
+            return Some(post);
+        }
         if !before.is_cut {
             return (is_post || looks_like_post(before)).then(Gathered::default);
         }
         (is_post || (self.context(0).is_web && looks_like_post(&self.read_from_top(TITLE_SEARCH_TOKENS))))
             .then(|| self.read_from_top(OPENING_TOKENS * 3 / 2))
+    }
+
+    /// An article around the field is a comment rather than a feed's post when the page opens with a title of its own.
+    fn read_post_above_comment(&mut self) -> Option<Gathered> {
+        let page_level = self.last_level();
+        if !self.path[self.top].node.is(ARTICLE) {
+            return None;
+        }
+        let mut parts: Vec<Gathered> = Vec::new();
+        let mut room = OPENING_TOKENS;
+        let above = (self.top + 1..=page_level)
+            .rev()
+            .flat_map(|level| self.siblings(level, Side::Before).iter().map(move |id| (level, *id)).take(POST_PARTS));
+        for (level, id) in above.collect::<Vec<_>>() {
+            let context = Context { room, ..self.context(level) };
+            let Some(node) = self.walk.node(id, context) else { continue };
+            let Some(part) = self.read_sibling(id, &node, context) else { continue };
+            let has_title = part.pieces.iter().any(|piece| piece.is_title(1));
+            let is_the_post = has_title && parts.is_empty() && node.is(ARTICLE);
+            if room == 0 || (part.signs.article && !is_the_post) {
+                break;
+            }
+            if has_title || !parts.is_empty() {
+                room = room.saturating_sub(part.tokens());
+                parts.push(part);
+            }
+        }
+        (!parts.is_empty()).then(|| Gathered::join(parts, false))
     }
 
     fn read_from_top(&mut self, wanted: usize) -> Gathered {
@@ -222,14 +257,18 @@ impl Outward<'_, '_> {
             let Some(part) = self.read_sibling(id, &node, Context { room: context.room - spent, ..context }) else {
                 continue;
             };
-            if part.signs.composer && has_own_text && part.tokens() >= LEAST_CONVERSATION_TOKENS {
-                // Each post of a feed has a comment box of its own.
+            let has_same_button = part.signs.comment_button && self.post_level.is_some_and(|found| found < level);
+            if (part.signs.composer || has_same_button) && has_own_text && part.tokens() >= LEAST_CONVERSATION_TOKENS {
+                // Each post of a feed has a comment box of its own, or a button that opens one.
                 self.top = level - 1;
                 parts.clear();
                 break;
             }
             if !self.sieve.admit(level, &node, &part, self.is_placed(&node)) {
                 continue;
+            }
+            if part.signs.comment_button && context.is_backward {
+                self.post_level.get_or_insert(level);
             }
             if part.tokens() > 0 {
                 (spent, filled, barren) = (spent + part.tokens(), filled + 1, 0);

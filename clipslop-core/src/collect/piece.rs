@@ -74,6 +74,11 @@ impl Piece {
         self.word_count() <= 3 && self.text.split_whitespace().any(is_clock)
     }
 
+    /// A heading of this level or a higher one that says what a post is about. A chat's name is shorter.
+    pub fn is_title(&self, lowest_level: u8) -> bool {
+        self.within.heading_level.is_some_and(|level| level <= lowest_level) && self.word_count() >= 3
+    }
+
     pub fn set_text(&mut self, text: &str) {
         self.text = clean(text);
         self.tokens = estimate_tokens(&self.text);

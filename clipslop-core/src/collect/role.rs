@@ -5,6 +5,7 @@ use crate::accessibility::Node;
 use crate::snapshot::{SECURE_ROLE, is_role};
 
 pub const ARTICLE: &str = "AXDocumentArticle";
+pub const BANNER: &str = "AXLandmarkBanner";
 pub const LOG: &str = "AXApplicationLog";
 pub const LISTS: &[&str] = &["AXList", "AXTable", "AXGrid"];
 pub const ONE_LINE_INPUTS: &[&str] = &["AXTextField", "AXComboBox", "AXSearchField"];
@@ -21,15 +22,15 @@ const PLACES: &[&str] = &[
     "AXWindow",
 ];
 
-/// Controls and page furniture. `AXColumn` repeats the cells of the rows.
+/// Controls, notifications and page furniture. `AXColumn` repeats the cells of the rows.
 const FURNITURE: &[&str] = &[
+    "AXApplicationAlert",
     "AXCheckBox",
     "AXColorWell",
     "AXColumn",
     "AXDateField",
     "AXDisclosureTriangle",
     "AXIncrementor",
-    "AXLandmarkBanner",
     "AXLandmarkContentInfo",
     "AXMenu",
     "AXMenuBar",

@@ -10,6 +10,8 @@ const LONGEST_LABEL_BYTES: usize = 80;
 pub struct Words(LazyLock<Vec<String>>);
 
 pub static ACTIONS: Words = Words(LazyLock::new(|| folded("screen.actions")));
+pub static COMMENT: Words = Words(LazyLock::new(|| folded("screen.comment")));
+pub static HINTS: Words = Words(LazyLock::new(|| folded("screen.hints")));
 pub static ELSEWHERE: Words = Words(LazyLock::new(|| folded("screen.elsewhere")));
 pub static SEARCH: Words = Words(LazyLock::new(|| folded("screen.search")));
 pub static SECRETS: Words = Words(LazyLock::new(|| folded("screen.secrets")));

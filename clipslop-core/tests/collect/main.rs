@@ -3,6 +3,7 @@
 
 mod faults;
 mod field;
+mod neighbours;
 mod privacy;
 mod quotes;
 mod recordings;

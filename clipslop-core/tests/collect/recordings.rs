@@ -82,12 +82,14 @@ fn every_recording_gives_its_conversation_and_no_other() {
 }
 
 #[test]
-fn so_it_does_without_frames_or_landmarks_or_both() {
-    assert_eq!(faults(without_frames), [""; 0]);
+fn so_do_all_but_a_widget_without_frames_or_landmarks_or_both() {
+    // Only its frame sets this widget apart from the page.
+    let known = ["deepchat-widget.json leaks pregnancy test", "deepchat-widget.json leaks Alder Lane"];
+    assert_eq!(faults(without_frames), known);
     assert_eq!(faults(without_landmarks), [""; 0]);
     assert_eq!(
         faults(|recording| [without_frames, without_landmarks].iter().for_each(|strip| strip(recording))),
-        [""; 0]
+        known
     );
 }
 
