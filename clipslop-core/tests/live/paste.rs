@@ -282,3 +282,22 @@ fn a_selection_in_a_terminal_is_only_transformed() {
         assert_eq!((&*rig.close().grammar_row, rig.keystrokes()), ("nonEditableSelection", vec![]));
     }
 }
+
+#[test]
+fn a_mail_body_with_no_value_is_confirmed_and_undone_by_the_text_below_it() {
+    fn write(world: &mut World, old: &str, new: &str) {
+        let mut nodes = world.app().tree.nodes.iter_mut();
+        nodes.find(|node| node.value.as_deref() == Some(old)).unwrap().value = Some(new.to_owned());
+    }
+    let mut app =
+        App::of(serde_json::from_str(include_str!("../../../fixtures/recordings/synthetic-mail-reply.json")).unwrap());
+    app.habits.paste_delay = None;
+    let mut rig = Rig::generating(app);
+    rig.world()
+        .before("write_clipboard", |world| world.after(ms(50), |world| write(world, "Hi Nora,", "Hi Nora, will do.")));
+    rig.answer("will do.");
+    assert_eq!(rig.toast().title, "Inserted");
+    rig.world().before("post", |world| write(world, "Hi Nora, will do.", "Hi Nora,"));
+    rig.act(Action::Undo);
+    assert_eq!(rig.outcomes(), ["undone"]);
+}

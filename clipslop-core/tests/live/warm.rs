@@ -179,3 +179,10 @@ fn a_look_during_generation_keeps_the_targets_nodes() {
     rig.answer(REPLY);
     assert_eq!(rig.text(), REPLY);
 }
+
+#[test]
+fn only_a_built_in_model_is_loaded_ahead_of_a_press() {
+    let model = |files| clipslop_core::live::model_to_load(&home(files), &Default::default()).map(|it| it.model);
+    assert_eq!(model(&[("providers.yaml", "")]).as_deref(), Some(clipslop_core::provider::DEFAULT_BUILTIN_MODEL));
+    assert_eq!(model(&[]), None);
+}

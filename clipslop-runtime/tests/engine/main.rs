@@ -1,0 +1,5 @@
+//! The engine's threads, against the simulated desktop and a loopback model.
+
+mod faults;
+mod presses;
+mod setup;
