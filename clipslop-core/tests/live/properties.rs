@@ -55,6 +55,8 @@ enum Deed {
     Select,
     MoveCaret,
     Focus(usize),
+    /// The app reuses the focused element as a password field.
+    Conceal,
     SwitchApp(usize),
     SwitchChat,
     Receive,
@@ -90,6 +92,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     let mut deeds =
         vec![Deed::Type, Deed::Type, Deed::Select, Deed::Select, Deed::MoveCaret, Deed::Receive, Deed::Quit];
     deeds.extend([Deed::SwitchChat, Deed::SwitchChat, Deed::Copy, Deed::Copy, Deed::Hang(500), Deed::Hang(5000)]);
+    deeds.push(Deed::Conceal);
     deeds.extend([COMPOSER, OTHER_FIELD, PASSWORD_FIELD].map(Deed::Focus));
     deeds.extend((0..5).map(Deed::SwitchApp).chain([300, 4000].map(Deed::HoldKeys)));
     let mut moments = [0, 0, 0, 0, 2, 100, 500, 3500].map(Moment::After).to_vec();

@@ -11,7 +11,7 @@ use clipslop_core::model::{Failure, Role};
 use clipslop_core::pipeline::Choice;
 use clipslop_core::press::{Action, Effect, Event, HOLD_TO_INSERT, Input, Job, Mood, Panel};
 use clipslop_core::provider::Locality;
-use clipslop_core::snapshot::Snapshot;
+use clipslop_core::snapshot::{SECURE_ROLE, Snapshot};
 use clipslop_testkit::desktop::{App, Contents, Fault, Habits, PASSWORD_FIELD, Posted, World, text_item};
 
 use super::{Deed, Moment, Step};
@@ -266,6 +266,7 @@ fn perform(deed: Deed, world: &mut World, copies: &mut Vec<(Duration, Option<Con
         Deed::Select => app.select_bytes(0..app.text().find(' ').unwrap_or(0)),
         Deed::MoveCaret => app.select_bytes(0..0),
         Deed::Focus(node) => app.set_focus(node),
+        Deed::Conceal => app.field().role = Some(SECURE_ROLE.to_owned()),
         Deed::SwitchApp(process) => world.front = process,
         Deed::SwitchChat => {
             open_chat(app, &format!("{} {}", PLACES[front], if app.chat.ends_with("one") { "two" } else { "one" }))
