@@ -23,7 +23,7 @@ pub struct Target {
     pub(crate) capture: Arc<Capture>,
     pub(crate) process: u64,
     pub(crate) node: NodeId,
-    pub(crate) whereabouts: Whereabouts,
+    pub(crate) whereabouts: Arc<Whereabouts>,
     pub(crate) is_terminal: bool,
     /// Present when only a copy could tell what was selected: what it gave.
     pub(crate) copied_selection: Option<String>,

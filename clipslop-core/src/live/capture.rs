@@ -64,7 +64,7 @@ impl Live {
         let woken_at = self.warm.wake(desktop, clock, config, &focused, kind);
         let (mut located, deadline) = locate_once_awake(desktop, clock, config, woken_at);
         let is_in_time = || clock.now() + CALL_TIMEOUT <= deadline;
-        let whereabouts = Whereabouts::of(&located);
+        let whereabouts = Arc::new(Whereabouts::of(&located));
         let place = &mut located.capture;
         if kind == ProcessKind::Electron && place.window_node.is_none() {
             // The climb stopped short, and anything in such an app may be on a page.

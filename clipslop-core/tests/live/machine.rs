@@ -92,7 +92,8 @@ fn a_sure_planner_picks_and_its_time_counts() {
 
 #[test]
 fn a_planner_that_is_unsure_late_broken_or_interrupted_leaves_the_chips() {
-    let endings: [(fn(&mut Rig), Option<u64>); 5] = [
+    type Ending = fn(&mut Rig);
+    let endings: [(Ending, Option<u64>); 5] = [
         (|rig| rig.answer("UNSURE"), Some(0)),
         (|rig| rig.answer("comment.social"), Some(0)),
         (|rig| rig.handle(rig.answer_to(0, "base.reply", Some(Failure::Incomplete))), Some(0)),

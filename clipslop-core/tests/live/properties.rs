@@ -99,13 +99,14 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
     moments.extend(["stash_clipboard", "write_clipboard"].map(Moment::Before));
     let methods = "focused_app focused_node read read class_names select is_input_held post clipboard_version \
         clipboard_text stash_clipboard restore_clipboard write_clipboard missing_permission";
+    let methods = select(Vec::from_iter(methods.split(' ')));
     let step = prop_oneof![
         14 => (0..60usize).prop_map(Step::Onward),
         3 => select(inputs).prop_map(Step::Input),
         1 => (0..60usize).prop_map(Step::StaleAnswer),
         1 => select(vec![100, 599, 1000, 10_000]).prop_map(Step::Wait),
         4 => (select(deeds), select(moments)).prop_map(|(deed, moment)| Step::Person(deed, moment)),
-        1 => (select(Vec::from_iter(methods.split(' '))), 1..3usize).prop_map(|(method, times)| Step::Fail(method, times)),
+        1 => (methods, 1..3usize).prop_map(|(method, times)| Step::Fail(method, times)),
     ];
     proptest::collection::vec(step, 4..22)
 }

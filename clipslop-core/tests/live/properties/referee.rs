@@ -23,11 +23,13 @@ const CLINIC: usize = 4;
 const PLACES: [&str; 5] = ["shell", "office", "vault", "vault", "ward"];
 const GOOD_REPLY: &str = "It's fine.";
 
+/// Every copy that the person made or asked for, and when. None for one that failed.
+type Copies = Vec<(Duration, Option<Contents>)>;
+
 pub struct Referee {
     rig: Rig,
     habits: Habits,
-    /// Every copy that the person made or asked for, and when. None after one that failed.
-    copies: Arc<Mutex<Vec<(Duration, Option<Contents>)>>>,
+    copies: Arc<Mutex<Copies>>,
     /// The field that the latest press read, and what it made of it.
     pressed: Option<((usize, usize), Snapshot)>,
     is_attempt_open: bool,
@@ -106,12 +108,15 @@ impl Referee {
         }
         match self.rig.press.view().panel {
             Panel::Hidden => self.input(Input::Press(Choice::default())),
-            Panel::Chips(chips) if chips.planner.is_none() || number % 2 == 0 => self.input(Input::PickChip(0)),
+            Panel::Chips(chips) if chips.planner.is_none() || number.is_multiple_of(2) => {
+                self.input(Input::PickChip(0))
+            }
             Panel::Toast(toast) if toast.mood != Mood::Working => {
-                match toast.buttons[if number % 2 == 0 { 0 } else { number / 2 % toast.buttons.len() }].action {
+                match toast.buttons[if number.is_multiple_of(2) { 0 } else { number / 2 % toast.buttons.len() }].action
+                {
                     Action::InsertAnyway => {
                         self.input(Input::HoldBegan);
-                        self.wait(if number % 3 == 0 { 300 } else { 600 });
+                        self.wait(if number.is_multiple_of(3) { 300 } else { 600 });
                         self.input(Input::HoldReleased);
                     }
                     action => self.input(Input::Act(action)),
@@ -124,7 +129,7 @@ impl Referee {
     fn answer(&mut self, call: usize, number: usize) {
         let text = match self.rig.calls[call].1.role() {
             Role::Planner => "reply",
-            _ if number % 4 == 0 => BAD_REPLY,
+            _ if number.is_multiple_of(4) => BAD_REPLY,
             _ => GOOD_REPLY,
         };
         self.handle(self.rig.answer_to(call, text, (number % 15 == 1).then_some(Failure::Incomplete)), false);
@@ -257,7 +262,7 @@ impl Referee {
     }
 }
 
-fn perform(deed: Deed, world: &mut World, copies: &mut Vec<(Duration, Option<Contents>)>) {
+fn perform(deed: Deed, world: &mut World, copies: &mut Copies) {
     let (now, front) = (world.now(), world.front);
     let app = &mut world.apps[front];
     match deed {
