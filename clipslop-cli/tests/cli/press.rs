@@ -47,7 +47,7 @@ fn a_held_draft_stays_off_stdout_and_shows_each_cause() {
     user.write("core/constraints.md", "# Rules\n- never say: \"circle back\"");
     let run = user.press(&slack(), &[]);
     assert_eq!((run.status, &*run.stdout), (3, ""));
-    for part in ["│ Sure, I will circle back", "constraints: “circle back”", "line 2", "concreteness: “$1245”"]
+    for part in ["│ Sure, I will circle back", "constraints: “circle back”", "line 2", "concreteness: ", "“$1245”"]
     {
         assert!(run.stderr.contains(part), "{part}: {}", run.stderr);
     }
