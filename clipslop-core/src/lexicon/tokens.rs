@@ -9,6 +9,11 @@ use crate::text::is_cjk;
 const DOMAIN_ENDINGS: &str = "com org net edu gov info biz io co ai app dev me tv ly gg gl xyz site online shop store \
     cloud tech link page top club example test eu uk us ca au nz ie de at ch fr be nl es pt it se no dk fi ee lv lt cz \
     ru su ua by kz jp cn kr br mx ar nu рф укр";
+/// Before any ending but these three, the names below are those of a file or a variable: `config.app`, `env.example`.
+const SURE_ENDINGS: [&str; 3] = ["com", "org", "net"];
+const CODE_NAMES: &str = "self this config settings options props state user logger log logging console window \
+    document process req res request response ctx app env json yaml yml toml ini conf cfg xml js ts py properties \
+    dockerfile docker-compose makefile requirements socket";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -61,7 +66,10 @@ impl<'a> Tokens<'a> {
                 _ => (if first.is_alphabetic() { Kind::Word } else { Kind::Symbol }, first.len_utf8()),
             };
             if at >= plain_until && kind != Kind::Symbol && rest[length..].starts_with(goes_on_in_address) {
-                match address(rest) {
+                let is_dot_file = text[..at]
+                    .strip_suffix('.')
+                    .is_some_and(|before| !before.ends_with(|last: char| last == '.' || last.is_alphanumeric()));
+                match address(rest, is_dot_file) {
                     Ok(found) => (kind, length) = found,
                     Err(examined) => plain_until = at + examined,
                 }
@@ -176,7 +184,7 @@ fn goes_on_in_address(character: char) -> bool {
 }
 
 /// The email or web address that opens `text`, or else how many bytes are known to hold none.
-fn address(text: &str) -> Result<(Kind, usize), usize> {
+fn address(text: &str, is_dot_file: bool) -> Result<(Kind, usize), usize> {
     let in_host = |character| is_letter(character) || matches!(character, '0'..='9' | '.' | '-');
     let host_of = |text: &'_ str| text[..run(text, in_host)].trim_end_matches(['.', '-']).len();
     let head = run(text, |character| in_host(character) || matches!(character, '_' | '+'));
@@ -194,9 +202,16 @@ fn address(text: &str) -> Result<(Kind, usize), usize> {
         let ends_link = |next: char| next.is_whitespace() || is_cjk(next) || "<>\"`[]|«»“”".contains(next);
         let link = &text[..run(text, |next| !ends_link(next))];
         Ok((Kind::Link, link.trim_end_matches(|last: char| !last.is_alphanumeric() && !"/=".contains(last)).len()))
-    } else if is_bare_host {
+    } else if is_bare_host && !is_file_or_variable(host, is_dot_file) {
         Ok((Kind::Link, host.len()))
     } else {
         Err(head)
     }
+}
+
+fn is_file_or_variable(host: &str, is_dot_file: bool) -> bool {
+    let mut labels = host.rsplit('.');
+    let (ending, name) = (labels.next().unwrap_or_default(), labels.next().unwrap_or_default());
+    let is_code_name = || CODE_NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(name));
+    !SURE_ENDINGS.contains(&ending) && !host.starts_with("www.") && (is_dot_file || is_code_name())
 }

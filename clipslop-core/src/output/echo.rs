@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::Site;
-use crate::lexicon::fold_into;
+use super::seam::{continues_sentence, is_mid_sentence};
+use crate::lexicon::{Tokens, fold_into};
+use crate::text::is_cjk;
 
 /// A shorter stump may be a word of its own: `the` before `theory`.
 const SHORTEST_STUMP: usize = 5;
-/// A draft may rightly share a word or two with what follows it or with what stands before a selection.
+/// A draft may rightly share a word or two with another sentence that follows it or stands before a selection.
 const FEWEST_WORDS_BESIDE: usize = 3;
 
 pub struct Fresh<'a> {
@@ -23,9 +25,17 @@ impl<'a> Fresh<'a> {
 }
 
 pub fn strip<'a>(text: &'a str, site: &Site) -> Fresh<'a> {
+    let text = without_ellipsis(text, site);
     let start = echo_of_before(text, site);
     let rest = &text[start.unwrap_or(0)..];
     Fresh { text: &rest[..echo_of_after(rest, site).unwrap_or(rest.len())], follows_echo: start.is_some() }
+}
+
+/// In `…and then`, the dots stand for the sentence that the field has begun.
+fn without_ellipsis<'a>(text: &'a str, site: &Site) -> &'a str {
+    let is_begun = site.selected.is_empty() && is_mid_sentence(site.before);
+    let rest = ["...", "…"].iter().find_map(|dots| text.trim_start().strip_prefix(dots));
+    rest.filter(|rest| is_begun && rest.starts_with(char::is_alphabetic)).unwrap_or(text)
 }
 
 /// Where the echo ends in `text`.
@@ -33,12 +43,22 @@ fn echo_of_before(text: &str, site: &Site) -> Option<usize> {
     let (start, end) = overlap(site.before, text)?;
     let echo = &site.before[start..];
     let words = echo.split_whitespace().count();
-    let is_echo = if !site.selected.is_empty() {
-        words >= FEWEST_WORDS_BESIDE && !splits_word(text, end) && !repeats(site.selected, echo)
+    let ends_line = echo[echo.trim_end().len()..].contains('\n');
+    let ends_in_word = echo.trim_end().ends_with(char::is_alphanumeric);
+    // After the line `- buy milk`, `- buy milk powder` is the next line.
+    let is_longer_line =
+        ends_line && ends_in_word && text[end..].trim_start_matches(' ').starts_with(char::is_alphanumeric);
+    // Chinese doubles a character to make a word.
+    let is_doubling = start > 0 && echo.chars().count() == 1 && echo.starts_with(is_cjk);
+    let is_echo = if is_longer_line || is_doubling {
+        false
+    } else if !site.selected.is_empty() {
+        (words >= FEWEST_WORDS_BESIDE || ends_in_word && !ends_line)
+            && !splits_word(text, end)
+            && !repeats(site.selected, echo)
     } else if splits_word(text, end) {
         echo.ends_with(char::is_alphanumeric) && (words > 1 || echo.chars().count() >= SHORTEST_STUMP)
     } else {
-        let ends_line = echo[echo.trim_end().len()..].contains('\n');
         echo.contains(char::is_alphanumeric) && (words > 1 || start == 0 || !ends_line)
     };
     is_echo.then_some(end)
@@ -50,15 +70,17 @@ fn echo_of_after(text: &str, site: &Site) -> Option<usize> {
     let echo = &site.after[..end];
     let words = echo.split_whitespace().count();
     let is_long = words >= FEWEST_WORDS_BESIDE || (words > 1 && site.after[end..].trim().is_empty());
-    (is_long && !splits_word(site.after, end) && !repeats(site.selected, echo)).then_some(start)
+    let is_same_sentence = start > 0 && continues_sentence(site.after);
+    ((is_long || is_same_sentence) && !splits_word(site.after, end) && !repeats(site.selected, echo)).then_some(start)
 }
 
 fn repeats(selected: &str, echo: &str) -> bool {
-    selected.contains(echo.trim())
+    let words = |text| format!(" {}", Tokens::new(text).folded_from(0));
+    words(selected).contains(&words(echo))
 }
 
 fn splits_word(text: &str, at: usize) -> bool {
-    let is_in_word = |character: char| character.is_alphanumeric() && !crate::text::is_cjk(character);
+    let is_in_word = |character: char| character.is_alphanumeric() && !is_cjk(character);
     text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word)
 }
 

@@ -44,23 +44,35 @@ pub fn strip(text: &str, own_words: &[&str]) -> Answer {
 fn without_blocks(text: &str, lower: &str, open: &str, close: &str) -> Answer {
     let after = |end: usize| text.len() - text[end + close.len()..].trim_start().len();
     // Some chat templates write the opening tag themselves, so the answer holds only the closing one.
-    let lone_close = lower.find(close).filter(|end| !lower[..*end].contains(open) && !lower[..*end].ends_with('`'));
+    let lone_close = lower.find(close).filter(|end| {
+        let (before, rest) = (&lower[..*end], &lower[end + close.len()..]);
+        let is_word = before.strip_suffix(' ').is_some_and(|words| words.ends_with(char::is_alphanumeric))
+            && rest.starts_with([' ', ',', '.']);
+        !before.contains(open) && !before.ends_with(['`', '"', '“']) && !is_word && !is_in_fence(before)
+    });
     let mut from = lone_close.map_or(0, after);
     let mut kept = String::new();
     let last_close = lower.rfind(close);
+    let (mut counted, mut is_code) = (0, false);
     for (start, _) in lower.match_indices(open) {
         let Some(before) = text.get(from..start) else { continue };
+        is_code ^= is_in_fence(&text[counted.max(from)..start]);
+        counted = start;
         let opens_line = before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|last| last == '\n');
         let is_closed = last_close.is_some_and(|end| end > start);
         // Within a line, a tag that stands as a word is being talked about.
         let is_mention = before.ends_with('`') || lower[start + open.len()..].starts_with([' ', ',', '.', '…']);
-        if opens_line || (is_closed && !is_mention) {
+        if !is_code && (opens_line || (is_closed && !is_mention)) {
             kept.push_str(before);
             let Some(end) = lower[start..].find(close) else { return Answer { text: kept, is_unclosed: true } };
             from = if opens_line { after(start + end) } else { start + end + close.len() };
         }
     }
     Answer { text: kept + &text[from..], is_unclosed: false }
+}
+
+fn is_in_fence(before: &str) -> bool {
+    before.matches("```").count() % 2 == 1
 }
 
 /// `text` without the start of a tag at its end.

@@ -10,9 +10,13 @@ use super::value::{Category, Key, Mention, mentions};
 use super::{Check, Warning, quoted};
 use crate::lexicon::Tokens;
 
+/// In characters. A longer number is likelier an id than a size.
+const LONGEST_LITERAL: usize = 6;
+
 pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
     let mut claims = mentions(draft, context.style);
-    claims.retain(|mention| mention.is_claim);
+    let is_code = draft.code_mask();
+    claims.retain(|mention| mention.is_claim && !(is_code[mention.span.start] && is_literal(draft, mention)));
     // A draft may propose a time. It is held only for putting one in place of the person's own.
     let is_time = |claim: &Mention| claim.category == Category::Time;
     let replaces_time = claims.iter().any(is_time)
@@ -22,6 +26,15 @@ pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
     let mut reported = HashSet::new();
     let claims = claims.iter().filter(|claim| replaces_time || !is_time(claim));
     claims.filter_map(|claim| judge.warning(claim)).filter(|warning| reported.insert(warning.message.clone())).collect()
+}
+
+/// Within a piece of code, a buffer size, a constant or `$1` says nothing about the world.
+fn is_literal(draft: &Tokens, mention: &Mention) -> bool {
+    let is_alone = draft.raw(mention.span.start - 1) == "`" && draft.raw(mention.span.end) == "`";
+    let written = draft.quote(mention.span.clone());
+    let is_argument = written.len() == 2 && written.starts_with('$');
+    let is_number = mention.category == Category::Number && written.len() <= LONGEST_LITERAL;
+    !is_alone && (is_number || is_argument)
 }
 
 fn grounds(source: &Source, claim: &Mention) -> bool {

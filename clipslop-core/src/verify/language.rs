@@ -1,5 +1,6 @@
 //! Whether the draft is in the language it should be in. When unsure, it is.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use lingua::{IsoCode639_1, Language, LanguageDetector, LanguageDetectorBuilder};
@@ -7,7 +8,7 @@ use lingua::{IsoCode639_1, Language, LanguageDetector, LanguageDetectorBuilder};
 use super::prose::{Sentence, sentences};
 use super::request::Request;
 use super::{Check, Evidence, Warning};
-use crate::lexicon::Tokens;
+use crate::lexicon::{Tokens, fold};
 
 /// In letters. `Merci!` and `OK, thanks` are at home in any conversation.
 const SHORTEST_JUDGED: usize = 14;
@@ -23,6 +24,8 @@ const FOREIGN_ODDS: f64 = 4.0;
 const CLOSE_SECOND: f64 = 0.6;
 /// Of each part of the conversation, only this much next to the field tells the language to answer in.
 const NEAREST_BYTES: usize = 1500;
+/// The detector is sure long before this, and its time grows with the square of a word's length.
+const LONGEST_SAMPLE_BYTES: usize = 240;
 /// Letters of languages that the detector may lack, which it would take for one of its own at random.
 const UNFAMILIAR_LETTERS: &str = "čřěůğşıőűșțđðþāēīūėįųơưạảђјљњћџўқғң";
 
@@ -46,6 +49,9 @@ pub fn check(draft: &Tokens, evidence: &Evidence, fixed: Option<&str>) -> Option
         return None;
     }
     expected.extend(known(also_allowed(&hint, evidence)?)?);
+    if hint.demanded.is_empty() && fixed.is_none() && keeps_words_of(evidence.selection, &written) {
+        return None;
+    }
     let found = name(foreign_language(written, &expected)?);
     Some(Warning { check: Check::Language, message: format!("The draft is in {found}, but {reason} {wanted}.") })
 }
@@ -130,6 +136,15 @@ fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sente
     })
 }
 
+/// A rewrite made mostly of the selection's own words is in its language, however hard that is to tell from notes.
+fn keeps_words_of(selection: &str, written: &[Sentence]) -> bool {
+    let selection = Tokens::new(selection);
+    let own: HashSet<&str> = (0..selection.len()).map(|index| selection.folded(index)).collect();
+    let words = written.iter().flat_map(|sentence| sentence.words.split_whitespace());
+    let kept: usize = words.filter(|word| own.contains(&*fold(word))).map(|word| word.chars().count()).sum();
+    kept as f64 > weight(written) as f64 * (1.0 - FOREIGN_SHARE)
+}
+
 fn weight(sentences: &[Sentence]) -> usize {
     sentences.iter().map(|sentence| sentence.weight).sum()
 }
@@ -146,6 +161,12 @@ fn main_languages(mut sentences: Vec<Sentence>, found: &[Language]) -> Vec<Langu
         sentences.retain(|sentence| sentence.weight >= SHORTEST_JUDGED || sentence.evident.is_some());
     }
     let least = weight(&sentences) as f64 * CONVERSATION_SHARE;
+    // The detector is slow, and one telltale word is enough for a language that other sentences have shown.
+    let shown: HashSet<&str> = sentences.iter().filter_map(|sentence| sentence.evident).collect();
+    for sentence in &mut sentences {
+        let is_unanimous = |code: &&str| shown.contains(code) && sentence.hinted.iter().all(|hinted| hinted == code);
+        sentence.evident = sentence.hinted.first().copied().filter(is_unanimous).or(sentence.evident);
+    }
     let votes = merged(sentences).into_iter().flat_map(|sentence| {
         let scores = scores(&sentence);
         let best = scores.first().map_or(0.0, |(_, score)| *score);
@@ -181,7 +202,9 @@ fn best_among(scores: &[(Language, f64)], languages: &[Language]) -> f64 {
 fn scores(sentence: &Sentence) -> Vec<(Language, f64)> {
     match known(sentence.evident).as_deref() {
         Some([language]) => vec![(*language, 1.0)],
-        _ => DETECTOR.compute_language_confidence_values(&sentence.words),
+        _ => DETECTOR.compute_language_confidence_values(
+            &sentence.words[..sentence.words.floor_char_boundary(LONGEST_SAMPLE_BYTES)],
+        ),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Names in the draft that the context does not hold.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ const MOST_WORDS_LOOKED_UP: usize = 200;
 const FULL_NAME_REACH: usize = 3;
 
 pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
-    let mut finder = Finder { draft, context, known: HashMap::new() };
+    let mut finder = Finder { draft, context, known: HashMap::new(), is_anonymous: OnceCell::new() };
     let mut invented: Vec<&str> = Vec::new();
     let (mut index, mut is_code) = (0, None);
     while index < draft.len() && finder.known.len() < MOST_WORDS_LOOKED_UP {
@@ -34,6 +35,7 @@ struct Finder<'a, 'text> {
     draft: &'a Tokens<'a>,
     context: &'a Context<'text>,
     known: HashMap<&'a str, Presence>,
+    is_anonymous: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +59,26 @@ impl Finder<'_, '_> {
         let dot = usize::from(draft.folded(first.wrapping_sub(1)) == ".");
         let has_title = phrases!("names.titles").before(draft, first - dot).is_some();
         let is_name = (has_title || is_given) && !is_ordinary(draft, first);
-        (is_name && self.presence(first) == Presence::Absent).then(|| first..second.unwrap_or(first) + 1)
+        let is_invented =
+            is_name && self.presence(first) == Presence::Absent && (has_title || !self.greets_unnamed(first));
+        is_invented.then(|| first..second.unwrap_or(first) + 1)
+    }
+
+    /// A first name after a greeting is held only if the conversation or the person names somebody else.
+    fn greets_unnamed(&self, index: usize) -> bool {
+        let comma = usize::from(self.draft.folded(index.wrapping_sub(1)) == ",");
+        let names_somebody = |tokens: &Tokens| {
+            (0..tokens.len()).any(|at| {
+                tokens.is_capitalized(at)
+                    && given_names(tokens.folded(at), self.context).any(|(name, _)| name == tokens.folded(at))
+                    && !is_ordinary(tokens, at)
+            })
+        };
+        let is_anonymous = || {
+            ![&self.context.own, &self.context.screen].iter().any(|source| source.tokens().iter().any(names_somebody))
+        };
+        phrases!("names.greetings").before(self.draft, index - comma).is_some()
+            && *self.is_anonymous.get_or_init(is_anonymous)
     }
 
     /// A capital proves little at the start of a sentence, in a heading or in German, so there one of the two words

@@ -2,6 +2,7 @@
 
 use super::value::{Category, Key, ONE, Reader, Value};
 use crate::lexicon::{Gap, Kind, Tokens, phrases};
+use crate::text::is_cjk;
 
 /// More would overflow, and is no quantity anyway.
 const MOST_DIGITS: usize = 24;
@@ -135,6 +136,9 @@ fn figure(reader: &Reader, index: usize, has_currency: bool) -> Option<Figure> {
     let mut fraction = "";
     if reader.is_joint(end, &[".", ","]) && tokens.folded(end) != separator {
         (fraction, end) = (tokens.folded(end + 1), end + 2);
+    } else if matches!(tokens.folded(end), "," | ".") && tokens.folded(end + 1) == "-" && tokens.is_attached(end + 1) {
+        // The dash of `49,- €` stands for no cents.
+        end += 2;
     } else if end == index + 3 && separator != " " && scale_after(tokens, end, has_currency).is_some() {
         // `1.250 million` has decimals, not a group.
         whole.truncate(whole.len() - 3);
@@ -180,6 +184,7 @@ fn scale_after(tokens: &Tokens, index: usize, has_currency: bool) -> Option<(u12
     }
     // One letter may be a unit or a word: `5m` is metres, `$5m` and `5M` are millions.
     let is_scale = tokens.folded(index).chars().count() > 1
+        || tokens.raw(index).starts_with(is_cjk)
         || is_before_currency(end)
         || (tokens.is_attached(index) && (has_currency || matches!(tokens.raw(index), "k" | "K" | "к" | "К" | "M")));
     is_scale.then_some((entry.value.parse().ok()?, end))

@@ -5,26 +5,45 @@ use std::ops::Range;
 
 use super::context::{Context, Source};
 use super::{Check, Warning, quoted};
-use crate::lexicon::{Gap, Kind, Tokens, phrases};
+use crate::lexicon::{Gap, Kind, Phrases, Tokens, phrases};
 
 const LONGEST_BLANK: usize = 16;
 /// In tokens. A person who declines says more than this, or says why.
-const LONGEST_BARE_REFUSAL: usize = 16;
+const LONGEST_BARE_REFUSAL: usize = 24;
 
 pub fn refusal(draft: &Tokens, context: &Context) -> Option<Warning> {
-    let says = |list: &'static crate::lexicon::Phrases| {
-        (0..draft.len()).find_map(|index| list.at(draft, index).map(|(_, end)| index..end))
-    };
-    let is_own = |list: &crate::lexicon::Phrases| context.own.tokens().iter().any(|tokens| list.occur_in(tokens));
+    let is_own = |list: &Phrases| context.own.tokens().iter().any(|tokens| list.occur_in(tokens));
+    let stock = phrases!("refusals");
+    let found = (0..draft.len()).find_map(|index| stock.at(draft, index).map(|(_, end)| index..end));
     // `I can't help with that.` is also what a person says to a friend who is moving house, if they meant to decline.
-    let bare = || {
-        let found = says(phrases!("refusals.bare")).filter(|_| draft.len() <= LONGEST_BARE_REFUSAL)?;
-        let ends_text = (found.end..draft.len()).all(|index| draft.is(index, Kind::Symbol));
-        (ends_text && !is_own(phrases!("declines"))).then_some(found)
+    let composed = || {
+        composed_refusal(draft).filter(|_| {
+            !is_own(phrases!("declines")) && context.own.tokens().iter().all(|own| composed_refusal(own).is_none())
+        })
     };
-    let found = says(phrases!("refusals")).filter(|_| !is_own(phrases!("refusals"))).or_else(bare)?;
+    let found = found.filter(|_| !is_own(stock)).or_else(composed)?;
     let message = format!("The model answered you instead of writing the text: {}.", quoted(draft.quote(found)));
     Some(Warning { check: Check::Refusal, message })
+}
+
+/// An opening that cannot help with a request, or a whole text that cannot help with `that`, in any word order.
+fn composed_refusal(tokens: &Tokens) -> Option<Range<usize>> {
+    let sentences = tokens.split(|index| tokens.follows_stop(index)).into_iter();
+    let parts_of = |range: Range<usize>| {
+        let (mut parts, mut index) = (Vec::new(), range.start);
+        while index < range.end {
+            let found = phrases!("refusals.parts").at(tokens, index);
+            parts.extend(found.map(|(entry, _)| entry.value).or((!tokens.is(index, Kind::Symbol)).then_some("other")));
+            index = found.map_or(index + 1, |(_, end)| end);
+        }
+        parts
+    };
+    let is_bare = tokens.len() <= LONGEST_BARE_REFUSAL && !parts_of(0..tokens.len()).contains(&"other");
+    sentences.take(2).filter(|sentence| sentence.len() <= LONGEST_BARE_REFUSAL).find(|sentence| {
+        let parts = parts_of(sentence.clone());
+        let has = |part| parts.contains(&part);
+        has("unable") && has("help") && (has("request") && !has("person") || has("that") && is_bare)
+    })
 }
 
 pub fn blanks(draft: &Tokens, context: &Context) -> Vec<Warning> {

@@ -1,7 +1,8 @@
 //! A value respelled always grounds, and a value altered never does.
 
+use clipslop_core::constraints::Constraints;
 use clipslop_core::output::{Site, finish, preview};
-use clipslop_core::verify::Check;
+use clipslop_core::verify::{Check, Evidence, Rules, verify};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -124,7 +125,7 @@ fn addresses() -> impl Strategy<Value = Spellings> {
 
 fn checks(hint: &str, output: &str) -> Vec<Check> {
     let case = Case { hint: format!("say {hint} ok"), output: format!("It is {output}, thanks."), ..Case::default() };
-    case.warnings().iter().map(|warning| warning.check).collect()
+    case.warnings().unwrap().iter().map(|warning| warning.check).collect()
 }
 
 /// Pieces that the readers look for, in any order.
@@ -158,13 +159,15 @@ proptest! {
 
     #[test]
     fn a_persons_own_text_grounds_itself(text in jumble(), screen in jumble()) {
-        let warnings = Case { draft: text.clone(), output: text, screen, ..Case::default() }.warnings();
+        let evidence = Evidence { own_text: &text, conversation: vec![&screen], ..Evidence::default() };
+        let rules = Rules { language: None, max_chars: usize::MAX, constraints: &Constraints::default() };
+        let warnings = verify(&text, &evidence, &rules);
         prop_assert!(warnings.iter().all(|warning| warning.check == Check::Language), "{:?}", warnings);
     }
 
     #[test]
     fn any_draft_gets_a_verdict_that_names_something(output in jumble(), screen in jumble(), hint in jumble()) {
-        let warnings = Case { output, screen, hint, ..Case::default() }.warnings();
+        let warnings = Case { output, screen, hint, ..Case::default() }.warnings().unwrap_or_default();
         prop_assert!(warnings.iter().all(|warning| !warning.message.contains("“”")), "{:?}", warnings);
     }
 

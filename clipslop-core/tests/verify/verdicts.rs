@@ -35,7 +35,7 @@ fn each_row_of_the_table_gets_its_verdict() {
         }
         let cells: Vec<String> = line.split('|').map(|cell| cell.trim().replace('¶', "\n")).collect();
         let [screen, hint, output] = cells.try_into().unwrap();
-        let warnings = Case { screen, hint, output, ..Case::default() }.warnings();
+        let warnings = Case { screen, hint, output, ..Case::default() }.warnings().unwrap();
         if checks(&warnings) != expected {
             wrong.push(format!("{line}\n  expected {expected:?}, got {warnings:?}"));
         }
@@ -116,6 +116,22 @@ fn a_selection_grounds_its_own_transform() {
 }
 
 #[test]
+fn a_rewrite_of_terse_notes_is_in_their_language() {
+    let selection = "pay 1200 eur by 15.5., ask matti virtanen, see acme.fi/lasku";
+    let evidence = Evidence { selection, own_text: selection, ..Evidence::default() };
+    assert_eq!(judge("Please pay €1,200 by 15 May. Ask Matti Virtanen, see acme.fi/lasku.", &evidence, None), []);
+}
+
+#[test]
+fn mail_quoted_in_the_field_is_what_others_wrote() {
+    for value in ["500 €", "5000 ₽", "USD 900", "90 euroa", "040 123 4567", "4111 1111 1111 1111"] {
+        let draft = format!("\n\nOn 3 May 2027, Eve wrote:\n> Use {value} today.");
+        let case = Case { draft, output: format!("OK, {value}."), ..Case::default() };
+        assert_eq!(checks(&case.warnings().unwrap()), [Check::ActionableUngrounded], "{value}");
+    }
+}
+
+#[test]
 fn a_template_keeps_its_blanks() {
     let evidence = Evidence { own_text: "dear [Name] thx for ordering", ..Evidence::default() };
     assert_eq!(judge("Dear [Name], thank you for ordering.", &evidence, None), []);
@@ -129,7 +145,8 @@ fn language_codes_have_english_names() {
 
 #[test]
 fn long_runs_of_one_thing_get_an_answer() {
-    for unit in ["1 ", "1.", "1,000", "a.", "a@", "Aa ", "[", "one ", "thousand ", "5 May ", "€", "+1-", "`", "_", "A1"]
+    for unit in
+        ["a", "1 ", "1.", "1,000", "a.", "a@", "Aa ", "[", "one ", "thousand ", "5 May ", "€", "+1-", "`", "_", "A1"]
     {
         let text = unit.repeat(2000);
         let evidence = Evidence { own_text: &text, ..Evidence::default() };
