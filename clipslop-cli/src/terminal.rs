@@ -154,7 +154,7 @@ impl<'a> Download<'a> {
 
     pub fn show(&mut self, done: u64, total: u64) {
         let bar = self.bar.get_or_insert_with(|| {
-            say(&format!("Downloading {} from huggingface.co. This happens once.", self.model));
+            say(&format!("Downloading {}. This happens once.", self.model));
             ProgressBar::new(total).with_style(style("{wide_bar} {bytes} of {total_bytes}, {eta} left"))
         });
         bar.set_length(total);

@@ -72,12 +72,16 @@ pub fn examine(home: &Home, availability: &Availability, obstacle: impl Fn(&Prov
             role_report.add(severity, None, format!("`{role}`: {refusal}"));
         }
         let local = binding::clear_for_no_cloud(home, role, availability).filter(|_| role != Role::Assistant);
-        let health = RoleHealth {
+        // The built-in model has no entry of its own to be reported under.
+        let unlisted = cleared.as_ref().ok().map(|it| it.provider()).filter(|it| !home.providers.contains(it));
+        let missing_model = unlisted.filter(|_| role == Role::Generation).and_then(&obstacle);
+        let mut health = RoleHealth {
             provider: cleared.as_ref().ok().map(|cleared| cleared.provider().name.clone()),
             no_cloud_provider: local.map(|cleared| cleared.provider().name.clone()),
             timeout_seconds: binding::binding_of(home, role).timeout.map(|timeout| timeout.as_secs()),
             notes: cleared.map_or_else(|refusal| vec![refusal.to_string()], |cleared| cleared.notes),
         };
+        health.notes.extend(missing_model);
         roles.insert(role, health);
     }
     Checkup {

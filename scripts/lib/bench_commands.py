@@ -36,7 +36,9 @@ class InstantModel(BaseHTTPRequestHandler):
 def run_once(command: list[str]) -> tuple[float, str]:
     """Returns the milliseconds from start to exit, and what the command wrote to stderr."""
     started = time.perf_counter()
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    result = subprocess.run(
+        command, check=False, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
     elapsed = (time.perf_counter() - started) * 1000
     if result.returncode not in (0, 3):
         sys.exit(f"{' '.join(command)}: {result.stderr}")
