@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use crate::crash;
 use crate::home::Home;
 use crate::model::{Answer, Failure};
 use crate::pipeline::{Plan, Presentation, Review};
@@ -65,6 +66,8 @@ pub enum Outcome {
     Held,
     Refused(Refusal),
     Failed(Failure),
+    /// Our own code panicked.
+    Crashed,
 }
 
 impl fmt::Display for Outcome {
@@ -83,6 +86,7 @@ impl fmt::Display for Outcome {
             Self::Dismissed => "dismissed",
             // The word that existing logs use for a held draft that was left alone.
             Self::Held => "unknown",
+            Self::Crashed => "error:internal",
             Self::Refused(refusal) => refusal.trace_outcome(),
             Self::Failed(failure) => return write!(formatter, "error:generation:{}", failure.trace_kind()),
         })
@@ -98,6 +102,7 @@ impl Attempt {
                 let provider = self.answer.as_ref().map(|answer| &answer.provider).or(self.plan.provider())?;
                 Some(failure.blame(&provider.name))
             }
+            Outcome::Crashed => Some(format!("{}.", crash::CAUSE)),
             _ => None,
         }
     }

@@ -14,6 +14,7 @@ pub use self::target::Target;
 pub(crate) use self::target::Whereabouts;
 use crate::accessibility::AccessError;
 use crate::clock::{Clock, poll};
+use crate::crash;
 use crate::desktop::{Desktop, Keystroke};
 
 /// How long a hand may stay on the hotkey or the mouse.
@@ -47,8 +48,10 @@ pub fn paste(
     clipboard.lend(desktop, text)?;
     target.glance(desktop, &found)?;
     let keystroke = if target.is_terminal { Keystroke::PasteInTerminal } else { Keystroke::Paste };
-    clipboard.post_paste(desktop, clock, keystroke)?;
-    let mut paste = Paste { is_confirmed: false, landed_at: clock.now(), note: clipboard.note(), edit: None };
+    clipboard.expect_reader(desktop, clock)?;
+    // A post that reports an error may have gone out all the same, so only the field can tell.
+    let doubt = desktop.post(keystroke).err().map(|error| format!("The keystroke may not have gone out: {error}."));
+    let mut paste = Paste::unconfirmed(clock, clipboard.note().or(doubt));
 
     let Some(before) = target.text() else { return Ok(paste) };
     let mut is_hung = false;
@@ -61,7 +64,7 @@ pub fn paste(
     match seen {
         Some((change, after)) => {
             clipboard.was_read(clock);
-            (paste.is_confirmed, paste.landed_at) = (true, clock.now());
+            (paste.is_confirmed, paste.landed_at, paste.note) = (true, clock.now(), clipboard.note());
             // In a terminal the undo shortcut is a signal to the running program.
             let is_undoable = change == Change::Ours && !target.is_terminal;
             paste.edit = is_undoable.then(|| Box::new(Edit { target: target.clone(), after }));
@@ -70,6 +73,12 @@ pub fn paste(
         None => {}
     }
     Ok(paste)
+}
+
+/// What is known of a [`paste`] that panicked. The clipboard is kept for a reader only once the keystroke is due.
+pub(crate) fn paste_after_crash(clock: &dyn Clock, clipboard: &Clipboard) -> Result<Paste, Obstacle> {
+    let may_be_sent = clipboard.deadline().is_some_and(|until| until > clock.now());
+    may_be_sent.then(|| Paste::unconfirmed(clock, clipboard.note())).ok_or(Obstacle::Crashed)
 }
 
 /// Takes back a paste that is still the last change to its field. Returns the target for another paste.
@@ -121,7 +130,7 @@ pub struct Paste {
     pub is_confirmed: bool,
     /// When the text showed in the field or, unconfirmed, when the keystroke was sent.
     pub landed_at: Duration,
-    /// Something that the person should know about their clipboard.
+    /// Something that the person should know about their clipboard or the keystroke.
     pub note: Option<String>,
     edit: Option<Box<Edit>>,
 }
@@ -134,6 +143,10 @@ struct Edit {
 }
 
 impl Paste {
+    fn unconfirmed(clock: &dyn Clock, note: Option<String>) -> Self {
+        Self { is_confirmed: false, landed_at: clock.now(), note, edit: None }
+    }
+
     pub fn is_undoable(&self) -> bool {
         self.edit.is_some()
     }
@@ -164,6 +177,8 @@ pub enum Obstacle {
     /// Holds the steps that grant it.
     #[error("the accessibility permission is missing. {}", .0.trim_end_matches('.'))]
     NoPermission(String),
+    #[error("{}", crash::CAUSE)]
+    Crashed,
     #[error(transparent)]
     Unanswered(#[from] AccessError),
 }

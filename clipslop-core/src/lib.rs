@@ -13,6 +13,7 @@ pub mod clock;
 pub mod collect;
 pub mod config;
 pub mod constraints;
+pub mod crash;
 pub mod debug_page;
 pub mod deliver;
 pub mod desktop;

@@ -9,7 +9,8 @@ use crate::accessibility::NodeId;
 use crate::binding::{self, Availability};
 use crate::clock::Clock;
 use crate::config::Config;
-use crate::deliver::{self, Clipboard};
+use crate::crash::guard;
+use crate::deliver::{self, Clipboard, Obstacle, UndoRefusal};
 use crate::desktop::{Desktop, Notice};
 use crate::home::Home;
 use crate::model::Role;
@@ -41,7 +42,7 @@ pub trait Host {
 }
 
 impl Live {
-    /// Returns the job's answer for the machine, if it has one.
+    /// Returns the job's answer for the machine, if it has one. A job that panics is answered too.
     pub fn run(&mut self, job: Job, desktop: &dyn Desktop, clock: &dyn Clock, host: &mut dyn Host) -> Option<Event> {
         let answer = match job {
             Job::Capture(ticket, choice) => {
@@ -49,15 +50,21 @@ impl Live {
             }
             Job::MendSelection(target) => {
                 // If it fails, the check before the paste will say so.
-                let _ = deliver::mend_selection(desktop, clock, &target);
+                guard(|| deliver::mend_selection(desktop, clock, &target));
                 None
             }
             Job::Deliver(ticket, target, text) => {
-                Some(Event::Delivered(ticket, deliver::paste(desktop, clock, &mut self.clipboard, &target, &text)))
+                let result = guard(|| deliver::paste(desktop, clock, &mut self.clipboard, &target, &text));
+                let result = result.unwrap_or_else(|| deliver::paste_after_crash(clock, &self.clipboard));
+                Some(Event::Delivered(ticket, result))
             }
-            Job::Undo(ticket, paste) => Some(Event::Undone(ticket, deliver::undo(desktop, clock, &paste))),
+            Job::Undo(ticket, paste) => {
+                let result = guard(|| deliver::undo(desktop, clock, &paste));
+                Some(Event::Undone(ticket, result.unwrap_or(Err(UndoRefusal::NotReverted))))
+            }
             Job::Copy { ticket, text, is_marked } => {
-                Some(Event::Copied(ticket, self.clipboard.hand_over(desktop, clock, &text, is_marked)))
+                let result = guard(|| self.clipboard.hand_over(desktop, clock, &text, is_marked));
+                Some(Event::Copied(ticket, result.unwrap_or(Err(Obstacle::Crashed))))
             }
         };
         self.clipboard.give_back(desktop, clock);
@@ -75,7 +82,9 @@ impl Live {
     pub fn tick(&mut self, desktop: &dyn Desktop, clock: &dyn Clock, host: &mut dyn Host) {
         self.clipboard.give_back(desktop, clock);
         if self.warm.deadline().is_some_and(|due| due <= clock.now()) {
-            self.warm.tick(desktop, clock, &host.home());
+            if guard(|| self.warm.tick(desktop, clock, &host.home())).is_none() {
+                self.warm = Warm::default();
+            }
             self.release_nodes(desktop);
         }
     }
@@ -97,7 +106,7 @@ impl Live {
 /// The focused window as a fixture. `source` says how it was made.
 pub fn record(desktop: &dyn Desktop, clock: &dyn Clock, home: &Home, source: &str) -> Result<Recording, Refusal> {
     capture::find_app(desktop, clock, home)?;
-    recording::record(desktop, clock, &home.config, source).map_err(|error| Refusal::Unreadable(error.to_string()))
+    recording::record(desktop, clock, &home.config, source).map_err(capture::unreadable)
 }
 
 /// The built-in model that an ordinary press would use, which is worth loading ahead of it.

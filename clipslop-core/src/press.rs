@@ -1,6 +1,7 @@
 //! The life of a press, from hotkey to trace, as a state machine with no IO of its own.
 
 mod drafting;
+mod recovery;
 mod toast;
 mod view;
 
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
+use self::recovery::Remains;
 use self::toast::Toast;
 pub use self::toast::{Action, HOLD_TO_INSERT};
 pub use self::view::{Button, Chip, Chips, Hold, Mood, Panel, Progress, ToastView, View};
@@ -17,6 +19,7 @@ use crate::accessibility::Frame;
 use crate::attempt::{Attempt, Outcome};
 use crate::binding::Availability;
 use crate::clock::Clock;
+use crate::crash::guard;
 use crate::deliver::{Obstacle, Paste, Target, UndoRefusal};
 use crate::home::Home;
 use crate::model::{Answer, ModelRequest};
@@ -181,7 +184,7 @@ impl Phase {
 }
 
 /// An attempt in progress.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Run {
     attempt: Box<Attempt>,
     availability: Availability,
@@ -219,17 +222,18 @@ struct Turn<'a> {
 impl Press {
     /// The clock is only read: planning and reviewing happen in here, and the trace tells how long they took.
     pub fn handle(&mut self, event: Event, clock: &dyn Clock) -> Vec<Effect> {
-        let is_due = self.deadline().is_some_and(|deadline| deadline <= clock.now());
         if let Event::Input(Input::Engaged(is_engaged)) = event {
             self.is_engaged = is_engaged && self.phase.shows_toast();
         }
-        let Self { tickets_issued, recent, is_engaged, .. } = self;
+        let (deadline, remains) = (self.deadline(), Remains::of(&self.phase, &event));
+        let Self { phase, tickets_issued, recent, is_engaged } = self;
         let mut turn = Turn { clock, tickets_issued, recent, is_engaged: *is_engaged, effects: vec![] };
-        self.phase = match (std::mem::take(&mut self.phase), event) {
-            (phase, Event::Tick) if is_due => turn.on_deadline(phase),
+        let next = guard(|| match (std::mem::take(phase), event) {
+            (phase, Event::Tick) if deadline.is_some_and(|deadline| deadline <= clock.now()) => turn.on_deadline(phase),
             (phase, Event::Input(input)) => turn.on_input(phase, input),
             (phase, event) => turn.on_answer(phase, event),
-        };
+        });
+        *phase = next.unwrap_or_else(|| turn.recover(remains));
         self.is_engaged &= self.phase.shows_toast();
         turn.effects
     }

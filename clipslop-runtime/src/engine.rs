@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use clipslop_core::attempt::Attempt;
 use clipslop_core::clock::Clock;
+use clipslop_core::crash::guard;
 use clipslop_core::desktop::Notice;
 use clipslop_core::press::{Effect, Event, Input, Press, View};
 use clipslop_core::provider::Provider;
@@ -20,7 +21,6 @@ use clipslop_core::verify;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use self::calls::Calls;
-use self::guard::guard;
 pub use self::screen::Source;
 use self::screen::{ScreenThread, Task, Worker};
 use crate::disk::DiskError;
@@ -161,7 +161,7 @@ impl<L: Listener> Driver<L> {
             };
             match message.unwrap_or(Some(Message::Event(Event::Tick))) {
                 Some(Message::Event(event)) => self.handle(event),
-                Some(Message::Cleared(provider)) => self.calls.preconnect(*provider),
+                Some(Message::Cleared(provider)) => self.calls.preconnect(*provider).await,
                 Some(Message::ForScreen(task)) => self.screen.send(task),
                 Some(Message::WindowRecorded(recording)) => _ = guard(|| self.listener.window_recorded(recording)),
                 Some(Message::LogFailed(error)) => _ = guard(|| self.listener.log_failed(&error)),
@@ -176,9 +176,8 @@ impl<L: Listener> Driver<L> {
     }
 
     fn handle(&mut self, event: Event) {
-        let effects = self.press.handle(event, &self.clock);
-        let view = self.press.view();
-        if view != self.shown {
+        let effects = guard(|| self.press.handle(event, &self.clock)).unwrap_or_default();
+        if let Some(view) = guard(|| self.press.view()).filter(|view| *view != self.shown) {
             guard(|| self.listener.render(&view));
             self.shown = view;
         }
@@ -191,11 +190,11 @@ impl<L: Listener> Driver<L> {
                 Effect::CancelCall(ticket) => self.calls.cancel(ticket),
                 Effect::Screen(job) => self.screen.send(Task::Job(job)),
                 Effect::Record(attempt) => {
-                    if let Err(error) = self.logs.record(&attempt) {
+                    if let Some(Err(error)) = guard(|| self.logs.record(&attempt)) {
                         guard(|| self.listener.log_failed(&error));
                     }
                     guard(|| self.listener.recorded(&attempt));
-                    self.logs.prune(jiff::Timestamp::now());
+                    guard(|| self.logs.prune(jiff::Timestamp::now()));
                 }
             }
         }

@@ -101,16 +101,11 @@ impl Clipboard {
         Ok(())
     }
 
-    pub(super) fn post_paste(
-        &mut self,
-        desktop: &dyn Desktop,
-        clock: &dyn Clock,
-        keystroke: Keystroke,
-    ) -> Result<(), Obstacle> {
+    /// The last step before the keystroke.
+    pub(super) fn expect_reader(&mut self, desktop: &dyn Desktop, clock: &dyn Clock) -> Result<(), Obstacle> {
         self.check_untouched(desktop)?;
-        // A post that reports an error may have gone out all the same.
         self.keep_for(clock, KEPT_UNREAD);
-        Ok(desktop.post(keystroke)?)
+        Ok(())
     }
 
     pub(super) fn was_read(&mut self, clock: &dyn Clock) {

@@ -9,6 +9,7 @@ use crate::binding::{self, Availability};
 use crate::clock::{Clock, poll};
 use crate::collect::{self, Capture, Located};
 use crate::config::Config;
+use crate::crash::{self, guard};
 use crate::deliver::{self, Target, Whereabouts, terminal};
 use crate::desktop::{Desktop, ProcessKind};
 use crate::home::Home;
@@ -38,7 +39,13 @@ impl Live {
         host: &mut dyn Host,
         choice: Option<&Choice>,
     ) -> Captured {
-        let (pressed_at, home, availability) = (host.now(), host.home(), host.availability());
+        let pressed_at = host.now();
+        let Some((home, availability)) = guard(|| (host.home(), host.availability())) else {
+            // Without the privacy lists nothing is read.
+            let home = Arc::new(Home::from_files(std::iter::empty::<(&str, &str)>()));
+            let screen = Screen { refusal: Some(unreadable(crash::CAUSE)), ..Screen::default() };
+            return Captured { home, availability: Availability::default(), pressed_at, screen };
+        };
         self.target_nodes.clear();
         self.release_nodes(desktop);
         let mut screen = Screen::default();
@@ -46,7 +53,8 @@ impl Live {
             let provider = choice.and_then(|choice| provider_to_reach(&home, capture, choice, &availability));
             provider.inspect(|provider| host.cleared(provider));
         };
-        screen.refusal = self.read_screen(desktop, clock, &home, &mut screen, on_located).err();
+        let read = guard(|| self.read_screen(desktop, clock, &home, &mut screen, on_located));
+        screen.refusal = read.map_or_else(|| Some(unreadable(crash::CAUSE)), Result::err);
         Captured { home, availability, pressed_at, screen }
     }
 
@@ -198,6 +206,6 @@ fn is_in_page(snapshot: &Snapshot) -> bool {
     snapshot.ancestor_roles.iter().any(|role| is_role(role, WEB_AREA_ROLE))
 }
 
-fn unreadable(cause: impl ToString) -> Refusal {
+pub(super) fn unreadable(cause: impl ToString) -> Refusal {
     Refusal::Unreadable(cause.to_string())
 }

@@ -46,6 +46,8 @@ pub(super) enum Standing {
     Shown {
         is_copied: bool,
     },
+    /// The draft is the very text that it would replace.
+    Unchanged,
     NotPasted(Obstacle),
     /// With the paste, if undoing it is worth another try.
     NotUndone(UndoRefusal, Option<Paste>),
@@ -82,13 +84,13 @@ impl Toast {
             Standing::NotPasted(obstacle) => (obstacle.may_pass(), false, false),
             Standing::NotUndone(_, paste) => (false, paste.is_some(), true),
             Standing::Shown { .. } => (false, false, true),
-            Standing::Complaint => (false, false, false),
+            Standing::Unchanged | Standing::Complaint => (false, false, false),
         };
         let offers = [
             (if self.draft.warnings.is_empty() { Action::Insert } else { Action::InsertAnyway }, can_insert),
             (Action::Undo, can_undo),
             (Action::CopyEarlier, offers_earlier && !self.draft.earlier_text.trim().is_empty()),
-            (Action::Regenerate, run.is_some_and(|run| run.attempt.model_was_called)),
+            (Action::Regenerate, run.is_some_and(can_regenerate)),
             (Action::Copy, !self.draft.text.is_empty()),
             (Action::Close, true),
         ];
@@ -104,8 +106,11 @@ impl Toast {
 
     /// A toast stays for as long as it is the only place where its text can be had.
     fn lifetime(&self) -> Option<Duration> {
-        let is_settled = matches!(self.standing, Standing::Complaint | Standing::Shown { is_copied: true })
-            || matches!(&self.standing, Standing::Pasted(paste) if paste.is_confirmed);
+        let is_settled = match &self.standing {
+            Standing::Pasted(paste) => paste.is_confirmed,
+            Standing::Shown { is_copied } => *is_copied,
+            standing => matches!(standing, Standing::Unchanged | Standing::Complaint),
+        };
         let seconds = self.run.as_ref().filter(|_| is_settled)?.attempt.home.config.toast_dismiss_seconds;
         Some(Duration::from_secs(seconds as u64))
     }
@@ -115,6 +120,11 @@ impl Turn<'_> {
     /// Sends a draft to its field or, where there is none to write, to the toast.
     pub(super) fn release(&mut self, mut run: Run, draft: Draft) -> Phase {
         if let Some(target) = paste_target(&run) {
+            // Such a paste could never be confirmed, and would cost the selection its formatting.
+            if target.selected_text() == draft.text {
+                settle(&mut run, Outcome::PanelOnly, self.clock.now());
+                return self.show(run, draft, Standing::Unchanged);
+            }
             let ticket = self.ticket();
             self.effects.push(Effect::Screen(Job::Deliver(ticket, target.clone(), draft.text.clone())));
             return Phase::Pasting { run, ticket, draft };
@@ -273,6 +283,10 @@ impl Turn<'_> {
         toast.closes_at = toast.lifetime().filter(|_| !self.is_engaged).map(|lifetime| self.clock.now() + lifetime);
         Phase::Toast(toast)
     }
+}
+
+fn can_regenerate(run: &Run) -> bool {
+    run.attempt.model_was_called && run.attempt.outcome != Outcome::Crashed
 }
 
 fn paste_target(run: &Run) -> Option<&Target> {

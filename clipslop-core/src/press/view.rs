@@ -158,6 +158,7 @@ fn toast_view(toast: &Toast) -> ToastView {
         Standing::Held => (Mood::Warning, "Held back. Read it before you use it.".to_owned()),
         Standing::Shown { is_copied: true } => (Mood::Done, "Copied to the clipboard".to_owned()),
         Standing::Shown { is_copied: false } => (Mood::Done, toast.draft.title.clone()),
+        Standing::Unchanged => (Mood::Done, "Nothing to change".to_owned()),
         Standing::NotPasted(obstacle) => (Mood::Warning, format!("Not inserted: {obstacle}.")),
         Standing::NotUndone(refusal, _) => (Mood::Warning, format!("Not undone: {refusal}.")),
         Standing::Complaint => (Mood::Error, attempt.and_then(|attempt| attempt.complaint()).unwrap_or_default()),

@@ -87,6 +87,8 @@ fn a_paste_that_overlaps_another_restores_the_first_stash() {
     for (delay, hidden) in [(0, vec![]), (3000, vec![Attribute::Value])] {
         let mut app = slack();
         (app.habits.paste_delay, app.habits.hidden) = (Some(ms(delay)), hidden);
+        // Its second read would get the next draft, if that did not wait.
+        app.habits.second_read = Some(ms(450));
         let mut rig = Rig::answered(app, REPLY);
         rig.world().launch(slack());
         rig.hotkey();

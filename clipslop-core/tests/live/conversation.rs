@@ -1,6 +1,5 @@
 //! One composer serves many chats, under one title and one address.
 
-use clipslop_core::recording::{RecordedNode, Recording};
 use clipslop_testkit::desktop::App;
 
 use crate::rig::*;
@@ -113,47 +112,4 @@ fn the_address_or_the_fields_label_is_enough() {
     app.field().description = Some("Message to general".to_owned());
     assert!(pastes_after(app.clone(), |_| {}));
     assert!(!pastes_after(app, |app| app.field().description = Some("Message to random".to_owned())));
-}
-
-/// Every recorded app takes a paste as it is and after a message arrives, and none once its text is another's.
-#[test]
-fn recorded_apps_are_recognised() {
-    let mut tried = 0;
-    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/recordings")).unwrap() {
-        let path = entry.unwrap().path();
-        let Ok(tree) = serde_json::from_slice::<Recording>(&std::fs::read(&path).unwrap()) else { continue };
-        let seen = Rig::new(App::of(tree.clone())).snapshot().surrounding.before;
-        let is_seen = |text: &str| text.len() > 15 && seen.contains(text.trim());
-        let Some(newest) = tree.nodes.iter().rposition(|node| node.value.as_deref().is_some_and(is_seen)) else {
-            continue;
-        };
-        let (newest_text, app) = (tree.nodes[newest].value.clone(), App::of(tree));
-        let pasted = |change: &dyn Fn(&mut App)| {
-            let mut rig = Rig::generating(app.clone());
-            change(rig.world().app());
-            rig.answer("OK");
-            rig.keystrokes().contains(&clipslop_core::desktop::Keystroke::Paste)
-        };
-        assert!(pasted(&|_| {}), "{path:?}");
-        let reword = |app: &mut App| {
-            let same = app.tree.nodes.iter_mut().filter(|node| node.value == newest_text);
-            same.for_each(|node| node.value = Some("Something else was said here.".to_owned()));
-        };
-        assert!(!pasted(&reword), "{path:?}");
-        assert!(pasted(&|app| add_message_after(&mut app.tree, newest)), "{path:?}");
-        tried += 1;
-    }
-    assert!(tried >= 10, "{tried}");
-}
-
-/// Adds a block of new text after the one that holds `text`.
-fn add_message_after(tree: &mut Recording, text: usize) {
-    let block = tree.nodes[text].parent.unwrap();
-    let (list, first) = (tree.nodes[block as usize].parent.unwrap_or(block), tree.nodes.len() as i64);
-    let node = |role: &str, parent| RecordedNode { role: Some(role.to_owned()), parent, ..RecordedNode::default() };
-    tree.nodes.push(RecordedNode { children: vec![first + 1], ..node("AXGroup", Some(list)) });
-    tree.nodes.push(RecordedNode { value: Some("One more thing.".to_owned()), ..node("AXStaticText", Some(first)) });
-    let children = &mut tree.nodes[list as usize].children;
-    let place = children.iter().position(|child| [block, text as i64].contains(child)).unwrap();
-    children.insert(place + 1, first);
 }

@@ -4,9 +4,11 @@
 mod capture;
 mod clipboard;
 mod conversation;
+mod crashes;
 mod machine;
 mod paste;
 mod properties;
+mod recordings;
 mod rig;
 mod undo;
 mod views;

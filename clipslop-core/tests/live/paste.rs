@@ -1,6 +1,7 @@
 //! What is checked before a paste, and how one is confirmed.
 
 use clipslop_core::accessibility::{AccessError, Attribute};
+use clipslop_core::clock::Clock;
 use clipslop_core::desktop::Keystroke;
 use clipslop_core::press::{Action, Event, Input, Mood};
 use clipslop_testkit::desktop::{App, COMPOSER, Fault, OTHER_FIELD, PASSWORD_FIELD, PERMISSION_STEPS, SHELL, World};
@@ -284,20 +285,28 @@ fn a_selection_in_a_terminal_is_only_transformed() {
 }
 
 #[test]
-fn a_mail_body_with_no_value_is_confirmed_and_undone_by_the_text_below_it() {
-    fn write(world: &mut World, old: &str, new: &str) {
-        let mut nodes = world.app().tree.nodes.iter_mut();
-        nodes.find(|node| node.value.as_deref() == Some(old)).unwrap().value = Some(new.to_owned());
+fn a_keystroke_that_went_out_despite_an_error_is_not_sent_again() {
+    for (hidden, outcome) in [(vec![], "inserted"), (vec![Attribute::Value], "inserted:unconfirmed")] {
+        let mut app = slack();
+        app.habits.hidden = hidden;
+        let mut rig = Rig::generating(app);
+        rig.world().before("post", |world| world.post(Keystroke::Paste));
+        rig.world().fail("post", 1, Fault::Error(AccessError::TimedOut));
+        rig.answer(REPLY);
+        rig.act(Action::Insert);
+        rig.wait(1);
+        assert_eq!((&*rig.close().outcome, &*rig.text()), (outcome, REPLY));
     }
-    let mut app =
-        App::of(serde_json::from_str(include_str!("../../../fixtures/recordings/synthetic-mail-reply.json")).unwrap());
-    app.habits.paste_delay = None;
-    let mut rig = Rig::generating(app);
-    rig.world()
-        .before("write_clipboard", |world| world.after(ms(50), |world| write(world, "Hi Nora,", "Hi Nora, will do.")));
-    rig.answer("will do.");
-    assert_eq!(rig.toast().title, "Inserted");
-    rig.world().before("post", |world| write(world, "Hi Nora, will do.", "Hi Nora,"));
-    rig.act(Action::Undo);
-    assert_eq!(rig.outcomes(), ["undone"]);
+}
+
+#[test]
+fn a_rewrite_that_changes_nothing_says_so_at_once() {
+    let mut rig = Rig::answered(selecting(), SELECTED);
+    assert_eq!((&*rig.toast().title, rig.toast().mood), ("Nothing to change", Mood::Done));
+    assert_eq!((rig.keystrokes(), rig.desktop.now()), (vec![], ms(0)));
+    rig.input(Input::Submit("warmer".to_owned()));
+    rig.answer(REPLY);
+    assert_eq!(rig.text(), format!("Hi. {REPLY} Bye."));
+    rig.close();
+    assert_eq!(rig.outcomes(), ["panelOnly", "inserted"]);
 }

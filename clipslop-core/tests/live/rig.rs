@@ -85,6 +85,7 @@ pub struct Rig {
 pub struct TestHost {
     pub home: Arc<Home>,
     pub preconnects: Vec<Preconnect>,
+    pub panics_once: bool,
     desktop: Simulation,
 }
 
@@ -97,6 +98,7 @@ pub struct Preconnect {
 
 impl Host for TestHost {
     fn home(&mut self) -> Arc<Home> {
+        assert!(!std::mem::take(&mut self.panics_once), "this home panics");
         self.home.clone()
     }
 
@@ -129,7 +131,7 @@ impl Rig {
         let desktop = Simulation::new(app);
         desktop.world().set_clipboard(rich_clipboard());
         Self {
-            host: TestHost { home, preconnects: Vec::new(), desktop: desktop.clone() },
+            host: TestHost { home, preconnects: Vec::new(), panics_once: false, desktop: desktop.clone() },
             desktop,
             press: Press::default(),
             live: Live::default(),

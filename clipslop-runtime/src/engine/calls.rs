@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use clipslop_core::model::ModelRequest;
+use clipslop_core::crash;
+use clipslop_core::model::{Answer, Failure, ModelRequest, Usage};
 use clipslop_core::press::{Event, Ticket};
 use clipslop_core::provider::Provider;
 use clipslop_core::spend::Spend;
@@ -34,7 +35,8 @@ impl Calls {
         let (leash, dropped) = oneshot::channel();
         self.leashes.insert(ticket, leash);
         let (models, logs, messages) = (self.models.clone(), self.logs.clone(), self.messages.clone());
-        self.tasks.spawn(async move {
+        let provider = request.provider().clone();
+        let call = tokio::spawn(async move {
             let send = |message| drop(messages.send(message));
             let on_text = |text: &str| send(Message::Event(Event::Streamed(ticket, text.to_owned())));
             let answer = models.call(&request, on_text, async { drop(dropped.await) }).await;
@@ -43,7 +45,16 @@ impl Calls {
             {
                 send(Message::LogFailed(error));
             }
-            send(Message::Event(Event::Answered(ticket, Box::new(answer))));
+            answer
+        });
+        let messages = self.messages.clone();
+        self.tasks.spawn(async move {
+            // A call that panics is answered too.
+            let answer = call.await.unwrap_or_else(|_| {
+                let failure = Some(Failure::Malformed(crash::CAUSE.to_owned()));
+                Answer { provider, text: String::new(), usage: Usage::default(), failure, passed_over: Vec::new() }
+            });
+            drop(messages.send(Message::Event(Event::Answered(ticket, Box::new(answer)))));
         });
     }
 
@@ -51,9 +62,11 @@ impl Calls {
         self.leashes.remove(&ticket);
     }
 
-    pub fn preconnect(&self, provider: Provider) {
+    /// Returns once it has begun, so that no queued message goes first.
+    pub async fn preconnect(&self, provider: Provider) {
         let models = self.models.clone();
         tokio::spawn(async move { models.preconnect(&provider).await });
+        tokio::task::yield_now().await;
     }
 
     pub async fn finish(mut self) {

@@ -1,18 +1,12 @@
 //! A shell's callbacks are other people's code. A panic in one becomes an ordinary error, so that every job is
 //! answered and the clipboard still goes back.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use clipslop_core::accessibility::{AccessError, Accessibility, Attribute, FocusedApp, Frame, Node, NodeId};
+use clipslop_core::crash::guard;
 use clipslop_core::desktop::{Desktop, Keystroke, ProcessKind, Stash, TreeSwitch};
 use clipslop_core::text::Utf16Range;
 
 pub(super) struct Guarded(pub Box<dyn Desktop + Send>);
-
-/// None if `call` panicked.
-pub(super) fn guard<T>(call: impl FnOnce() -> T) -> Option<T> {
-    catch_unwind(AssertUnwindSafe(call)).ok()
-}
 
 macro_rules! guarded {
     ($(fn $method:ident($($argument:ident: $type:ty),*) -> $answer:ty;)*) => {$(

@@ -8,6 +8,7 @@ use std::thread::{self, JoinHandle};
 use clipslop_core::accessibility::AccessError;
 use clipslop_core::binding::Availability;
 use clipslop_core::clock::Clock;
+use clipslop_core::crash::{self, guard};
 use clipslop_core::desktop::{Desktop, Notice};
 use clipslop_core::home::Home;
 use clipslop_core::live::{self, Host, Live};
@@ -100,7 +101,8 @@ impl Worker {
                 }
                 Ok(Task::Notice(notice)) => live.notice(notice, clock.now(), &self.home.config),
                 Ok(Task::RecordWindow(source)) => {
-                    let recording = live::record(desktop, clock, &self.home(), &source);
+                    let recording = guard(|| live::record(desktop, clock, &self.home(), &source));
+                    let recording = recording.unwrap_or_else(|| Err(Refusal::Unreadable(crash::CAUSE.to_owned())));
                     self.send(Message::WindowRecorded(recording));
                 }
                 Err(RecvTimeoutError::Timeout) => live.tick(desktop, clock, &mut self),

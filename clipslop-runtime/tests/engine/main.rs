@@ -3,3 +3,4 @@
 mod faults;
 mod presses;
 mod setup;
+mod warming;

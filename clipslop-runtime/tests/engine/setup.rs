@@ -43,6 +43,8 @@ pub fn desktop(mut app: App) -> Simulation {
 pub struct Running {
     pub engine: Engine,
     pub recordings: Receiver<Result<Recording, Refusal>>,
+    #[cfg(feature = "builtin")]
+    pub models: Models,
     views: Receiver<View>,
     home: TempDir,
 }
@@ -86,7 +88,14 @@ impl Running {
         }
         let ((view_sender, views), (recording_sender, recordings)) = (channel(), channel());
         let relay = Relay { views: view_sender, recordings: recording_sender, panics: listener_panics };
-        Self { engine: Engine::start(store, models, source, None, relay).unwrap(), recordings, views, home }
+        Self {
+            #[cfg(feature = "builtin")]
+            models: models.clone(),
+            engine: Engine::start(store, models, source, None, relay).unwrap(),
+            recordings,
+            views,
+            home,
+        }
     }
 
     pub fn hotkey(&self) {

@@ -1,5 +1,6 @@
 //! A simulated app: a recorded tree whose focused field can be edited, with the habits that real apps have.
 
+use std::iter::successors;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -163,7 +164,15 @@ impl App {
     }
 
     pub fn text(&self) -> &str {
-        self.tree.nodes[self.focus()].value.as_deref().unwrap_or_default()
+        self.tree.nodes[self.edited()].value.as_deref().unwrap_or_default()
+    }
+
+    /// The node that typing changes. In a mail body that is one web area, it is the first text below it.
+    fn edited(&self) -> usize {
+        let nodes = &self.tree.nodes;
+        let mut firsts = successors(Some(self.focus()), |node| nodes[*node].children.first().map(|it| *it as usize));
+        let text = firsts.find(|node| nodes[*node].value.as_ref().is_some_and(|value| !value.is_empty()));
+        text.filter(|_| nodes[self.focus()].role.as_deref() == Some("AXWebArea")).unwrap_or(self.focus())
     }
 
     /// Types over the selection.
@@ -172,10 +181,10 @@ impl App {
     }
 
     fn edit(&mut self, typed: &str, is_paste: bool) {
-        let (mut text, selected) = (self.text().to_owned(), self.selected_bytes());
-        self.history.push(Edit { node: self.focus(), earlier_text: text.clone(), is_paste });
+        let (node, mut text, selected) = (self.edited(), self.text().to_owned(), self.selected_bytes());
+        self.history.push(Edit { node, earlier_text: text.clone(), is_paste });
         text.replace_range(selected.clone(), typed);
-        self.field().value = Some(text);
+        self.tree.nodes[node].value = Some(text);
         self.select_bytes(selected.start + typed.len()..selected.start + typed.len());
     }
 
@@ -186,8 +195,8 @@ impl App {
     }
 
     pub fn select_bytes(&mut self, bytes: Range<usize>) {
-        let range = Utf16Range::of(self.text(), bytes);
-        self.field().selected_range = Some([range.location, range.length]);
+        let (node, range) = (self.edited(), Utf16Range::of(self.text(), bytes));
+        self.tree.nodes[node].selected_range = Some([range.location, range.length]);
     }
 
     pub fn selected_text(&self) -> &str {
@@ -228,7 +237,7 @@ impl App {
     pub(super) fn undo(&mut self) {
         let earlier = match self.habits.undo {
             UndoHabit::LastEdit => self.history.pop().map(|edit| (edit.node, edit.earlier_text)),
-            UndoHabit::Everything => Some((self.focus(), String::new())),
+            UndoHabit::Everything => Some((self.edited(), String::new())),
             UndoHabit::Nothing => None,
         };
         if let Some((index, text)) = earlier {
@@ -238,7 +247,7 @@ impl App {
     }
 
     fn selected_bytes(&self) -> Range<usize> {
-        let [location, length] = self.tree.nodes[self.focus()].selected_range.unwrap_or([i64::MAX, 0]);
+        let [location, length] = self.tree.nodes[self.edited()].selected_range.unwrap_or([i64::MAX, 0]);
         Utf16Range { location, length }.bytes_in(self.text())
     }
 

@@ -63,6 +63,8 @@ pub enum Fault {
 pub struct Posted {
     pub keystroke: Keystroke,
     pub at: Duration,
+    /// How many had been made by then.
+    pub round_trips: usize,
     pub process: usize,
     pub node: usize,
     pub chat: String,
@@ -171,12 +173,13 @@ impl World {
         self.focused_secret_reads += usize::from(app.focus() == index && app.is_secure(index));
     }
 
-    pub(super) fn post(&mut self, keystroke: Keystroke) {
+    pub fn post(&mut self, keystroke: Keystroke) {
         let (process, app) = (self.front, &self.apps[self.front]);
         let was_input_held = self.input_held_until > self.now;
         self.posted.push(Posted {
             keystroke,
             at: self.now,
+            round_trips: self.asked.len(),
             process,
             node: app.focus(),
             chat: app.chat.clone(),

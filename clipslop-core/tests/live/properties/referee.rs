@@ -35,6 +35,8 @@ pub struct Referee {
     is_attempt_open: bool,
     generations: usize,
     pastes: usize,
+    /// A paste of this press has not been taken back.
+    is_draft_in_field: bool,
     hold_began: Option<Duration>,
 }
 
@@ -57,6 +59,7 @@ impl Referee {
             is_attempt_open: false,
             generations: 0,
             pastes: 0,
+            is_draft_in_field: false,
             hold_began: None,
         }
     }
@@ -159,10 +162,11 @@ impl Referee {
             match effect {
                 Effect::Screen(Job::Capture(_, choice)) => {
                     assert!(!self.is_attempt_open, "an attempt has no trace");
-                    (self.is_attempt_open, self.pastes) = (choice.is_some(), 0);
+                    (self.is_attempt_open, self.pastes, self.is_draft_in_field) = (choice.is_some(), 0, false);
                 }
                 Effect::Screen(Job::Deliver(_, _, text)) => {
                     assert!(ends_hold || !text.contains("synergy"), "a held draft went out without a hold");
+                    assert!(!self.is_draft_in_field, "a draft went out beside one that was not undone");
                 }
                 Effect::Call(_, request) => {
                     self.is_attempt_open = true;
@@ -202,6 +206,7 @@ impl Referee {
                 let may_copy = !self.habits.hidden.is_empty();
                 assert!(may_copy || now - started <= ms(600 + 350 + 2600 + 1600), "the capture overran");
             }
+            Some(Event::Undone(_, Ok(_))) => self.is_draft_in_field = false,
             Some(Event::Copied(_, result)) => self.copies.lock().unwrap().push((now, copy.filter(|_| result.is_ok()))),
             _ => {}
         }
@@ -228,7 +233,7 @@ impl Referee {
         if posted.keystroke == Keystroke::Undo {
             return assert!(posted.was_last_edit_a_paste, "the person's own edit was undone");
         }
-        self.pastes += 1;
+        (self.pastes, self.is_draft_in_field) = (self.pastes + 1, true);
         assert!(self.pastes <= 1, "a second paste in one attempt");
         let field = snapshot.field.as_ref().unwrap();
         let is_value_hidden = self.habits.hidden.contains(&Attribute::Value);
