@@ -35,6 +35,7 @@ pub struct Referee {
     is_attempt_open: bool,
     generations: usize,
     pastes: usize,
+    delivered: Vec<String>,
     /// A paste of this press has not been taken back.
     is_draft_in_field: bool,
     hold_began: Option<Duration>,
@@ -59,6 +60,7 @@ impl Referee {
             is_attempt_open: false,
             generations: 0,
             pastes: 0,
+            delivered: Vec::new(),
             is_draft_in_field: false,
             hold_began: None,
         }
@@ -93,7 +95,7 @@ impl Referee {
             assert_eq!(world.clipboard(), latest, "the clipboard was lost");
         }
         for landing in &world.landings {
-            let is_ours = [GOOD_REPLY, BAD_REPLY, "ClipSlop insert"].iter().any(|draft| landing.text.contains(draft));
+            let is_ours = self.delivered.contains(&landing.text);
             let copied = Some(text_item(&landing.text, false));
             let is_newer = copies.iter().any(|(at, contents)| *at >= landing.posted_at && *contents == copied);
             assert!(is_ours || is_newer, "the old clipboard landed: {landing:?}");
@@ -167,6 +169,7 @@ impl Referee {
                 Effect::Screen(Job::Deliver(_, _, text)) => {
                     assert!(ends_hold || !text.contains("synergy"), "a held draft went out without a hold");
                     assert!(!self.is_draft_in_field, "a draft went out beside one that was not undone");
+                    self.delivered.push(text.clone());
                 }
                 Effect::Call(_, request) => {
                     self.is_attempt_open = true;
