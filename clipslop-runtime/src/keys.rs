@@ -61,14 +61,15 @@ pub(crate) async fn find_in_background(provider: &Provider) -> Result<Option<Key
 }
 
 fn entry(provider: &Provider) -> Result<Entry, KeyError> {
-    if env::var(KEYCHAIN_SWITCH).is_ok_and(|value| value.trim().eq_ignore_ascii_case("off")) {
-        return Err(KeyError::NoKeychain(format!("{KEYCHAIN_SWITCH} is off")));
-    }
-    // A program that has chosen a store for itself keeps it. Otherwise this call opens the system's.
-    if keyring_core::get_default_store().is_none()
-        && let Err(error) = keyring::Entry::store_status()
-    {
-        return Err(KeyError::NoKeychain(error.to_string()));
+    // A program that has chosen a store for itself keeps it.
+    if keyring_core::get_default_store().is_none() {
+        if env::var(KEYCHAIN_SWITCH).is_ok_and(|value| value.trim().eq_ignore_ascii_case("off")) {
+            return Err(KeyError::NoKeychain(format!("{KEYCHAIN_SWITCH} is off")));
+        }
+        // This call opens the system's store.
+        if let Err(error) = keyring::Entry::store_status() {
+            return Err(KeyError::NoKeychain(error.to_string()));
+        }
     }
     Ok(Entry::new(KEYCHAIN_SERVICE, &provider.api_key_ref)?)
 }

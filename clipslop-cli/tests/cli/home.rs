@@ -86,7 +86,7 @@ fn a_home_from_clipslop_for_swift_opens_with_no_byte_changed() {
     assert_eq!((run.status, &run.json()["workflowsLoaded"]), (0, &json!(18)));
     assert_eq!(run.json()["roles"]["generation.magic"]["provider"], "Claude (work)");
     assert!(run.stdout.contains("reached over http://"));
-    // Its traces are past their 30 days.
+    // Its traces are pruned once they are 30 days old.
     for file in files_under(Path::new(&original)).iter().filter(|file| !file.ends_with("traces-2026-12-30.jsonl")) {
         assert_eq!(
             fs::read(user.path("").join(file.strip_prefix(&original).unwrap())).unwrap(),
