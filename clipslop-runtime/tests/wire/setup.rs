@@ -152,6 +152,10 @@ pub fn run_in_child(variables: &[(&str, &str)]) {
 }
 
 fn use_keychain_in_memory() {
+    // This child is to see a machine with no keychain.
+    if is_child() && env::var_os(clipslop_runtime::keys::KEYCHAIN_SWITCH).is_some() {
+        return;
+    }
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| keyring_core::set_default_store(Arc::new(Keychain(mock::Store::new().unwrap()))));
 }
