@@ -2,6 +2,7 @@
 
 mod calendar;
 mod capitals;
+mod chrome;
 mod commitment;
 mod context;
 mod grounding;

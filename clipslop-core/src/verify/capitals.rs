@@ -5,8 +5,25 @@ use std::sync::LazyLock;
 
 use crate::lexicon::{self, Gap, Kind, Tokens, fold, phrases};
 
-/// How many tokens back a word such as `wishing` or `click` explains the capitals that follow it.
+/// Across how many tokens a cue such as `wishing`, `click` or `!` explains capitals.
 const CUE_REACH: usize = 8;
+
+/// Whether the place of these words shows a name, where no list knows either word.
+pub fn is_placed_as_name(tokens: &Tokens, words: Range<usize>) -> bool {
+    if opens_sentence(tokens, words.start) {
+        return phrases!("names.verbs").next(tokens, words.end).is_some();
+    }
+    let is_thing = phrases!("determiners").before(tokens, words.start).is_some();
+    phrases!("names.leads").before(tokens, words.start).is_some()
+        || phrases!("names.bodies").within(tokens, words.clone())
+        || !is_thing && !is_exclaimed(tokens, words.end)
+}
+
+/// Good wishes take capitals in every language.
+pub fn is_exclaimed(tokens: &Tokens, end: usize) -> bool {
+    let mut rest = (end..end + CUE_REACH).take_while(|index| !tokens.follows_stop(*index));
+    rest.any(|index| tokens.raw(index) == "!")
+}
 
 /// Whether these capitalised words stand among plain ones, and not in a heading, a good wish or a menu path.
 pub fn stands_in_prose(tokens: &Tokens, words: Range<usize>) -> bool {

@@ -6,12 +6,14 @@ use std::collections::HashSet;
 use super::calendar::names_month;
 use super::commitment::Commitments;
 use super::context::{Context, Source};
-use super::value::{Category, Key, Mention, mentions};
+use super::value::{Category, Key, Mention, ONE, mentions};
 use super::{Check, Warning, quoted};
-use crate::lexicon::Tokens;
+use crate::lexicon::{Tokens, phrases};
 
 /// In characters. A longer number is likelier an id than a size.
 const LONGEST_LITERAL: usize = 6;
+/// How many tokens from a percentage a word such as `about` or `aim` makes it a rough one.
+const HEDGE_REACH: usize = 7;
 
 pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
     let mut claims = mentions(draft, context.style);
@@ -22,7 +24,8 @@ pub fn check(draft: &Tokens, context: &Context) -> Vec<Warning> {
     let replaces_time = claims.iter().any(is_time)
         && context.own.names_a_time()
         && !claims.iter().any(|claim| is_time(claim) && grounds(&context.own, claim));
-    let judge = Judge { draft, context, commitments: OnceCell::new(), months: Default::default() };
+    let judge =
+        Judge { draft, context, commitments: OnceCell::new(), has_stakes: OnceCell::new(), months: Default::default() };
     let mut reported = HashSet::new();
     let claims = claims.iter().filter(|claim| replaces_time || !is_time(claim));
     claims.filter_map(|claim| judge.warning(claim)).filter(|warning| reported.insert(warning.message.clone())).collect()
@@ -45,6 +48,7 @@ struct Judge<'a, 'text> {
     draft: &'a Tokens<'a>,
     context: &'a Context<'text>,
     commitments: OnceCell<Commitments>,
+    has_stakes: OnceCell<bool>,
     /// Whether the context names each month.
     months: [OnceCell<bool>; 12],
 }
@@ -52,7 +56,7 @@ struct Judge<'a, 'text> {
 impl Judge<'_, '_> {
     fn warning(&self, claim: &Mention) -> Option<Warning> {
         let Context { own, files, screen, .. } = self.context;
-        if grounds(own, claim) {
+        if grounds(own, claim) || self.is_rule_of_thumb(claim) {
             return None;
         }
         let is_on_screen = grounds(screen, claim);
@@ -86,6 +90,21 @@ impl Judge<'_, '_> {
             }),
             Category::Time | Category::Code => false,
         }
+    }
+
+    /// `Keep about 80% of it easy`: round, hedged, and with no price, statistic or other percentage at issue.
+    fn is_rule_of_thumb(&self, claim: &Mention) -> bool {
+        let is_round = |key: &Key| matches!(key, Key::Percent(value) if *value < 100 * ONE && value % (5 * ONE) == 0);
+        let nearby = claim.span.start.saturating_sub(HEDGE_REACH)..claim.span.end + HEDGE_REACH;
+        let has_stakes = || {
+            let mut around = self.context.own.tokens().iter().chain(self.context.screen.tokens());
+            let stakes = phrases!("percent.stakes");
+            stakes.occur_in(self.draft)
+                || around.any(|text| stakes.occur_in(text) || phrases!("percent").occur_in(text))
+        };
+        claim.readings.iter().any(|reading| is_round(&reading.key))
+            && phrases!("percent.rough").within(self.draft, nearby)
+            && !self.has_stakes.get_or_init(has_stakes)
     }
 
     /// The person wrote `the 15th`, and the context says which month.

@@ -23,7 +23,7 @@ pub fn is_same_name(one: &str, other: &str, language: Option<&str>) -> bool {
         return true;
     }
     let shared = one.chars().zip(other.chars()).take_while(|(left, right)| left == right).count();
-    if shared < 2 || shared + 4 < one.chars().count().min(other.chars().count()) {
+    if shared == 0 || shared + 4 < one.chars().count().min(other.chars().count()) {
         return false;
     }
     let others = stems(other, language);

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use lingua::{IsoCode639_1, Language, LanguageDetector, LanguageDetectorBuilder};
 
+use super::chrome::messages;
 use super::prose::{Sentence, sentences};
-use super::request::Request;
+use super::request::{Request, names_language};
 use super::{Check, Evidence, Warning};
 use crate::lexicon::{Tokens, fold};
 
@@ -22,6 +23,8 @@ const FOREIGN_SHARE: f64 = 0.4;
 const FOREIGN_ODDS: f64 = 4.0;
 /// A language that scores this share of the best one cannot be told from it.
 const CLOSE_SECOND: f64 = 0.6;
+/// A language with this share of a text's telltale words carries its grammar.
+const HOST_SHARE: f64 = 0.75;
 /// Of each part of the conversation, only this much next to the field tells the language to answer in.
 const NEAREST_BYTES: usize = 1500;
 /// The detector is sure long before this, and its time grows with the square of a word's length.
@@ -93,6 +96,9 @@ fn known<'a>(codes: impl IntoIterator<Item = &'a str>) -> Option<Vec<Language>> 
 fn also_allowed(hint: &Request, evidence: &Evidence) -> Option<Vec<&'static str>> {
     let mut codes = hint.mentioned.clone();
     if hint.demanded.is_empty() {
+        // A language that the conversation names is its topic.
+        let is_topic = |code| evidence.conversation.iter().any(|text| names_language(&Tokens::new(text), code));
+        codes.extend(hint.alluded.iter().copied().filter(|code| known([*code]).is_some() && !is_topic(*code)));
         // Only the person's own selection can instruct.
         let own = Request::read(if evidence.own_text.contains(evidence.selection) { evidence.selection } else { "" });
         if own.translates && own.named().next().is_none() {
@@ -112,7 +118,7 @@ fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sente
         0 => &text[text.ceil_char_boundary(text.len().saturating_sub(NEAREST_BYTES))..],
         _ => &text[..text.floor_char_boundary(NEAREST_BYTES)],
     });
-    let conversation: Vec<Sentence> = nearest.flat_map(read).collect();
+    let conversation: Vec<Sentence> = read(&messages(&nearest.collect::<Vec<_>>().join("\n")));
     let own =
         [evidence.own_text, evidence.selection].map(|text| read(&text[..text.floor_char_boundary(NEAREST_BYTES)]));
     let [own_text, selection] = own;
@@ -129,7 +135,7 @@ fn context_languages(evidence: &Evidence, evident: &[Language], written: &[Sente
         return None;
     }
     // A column of names and labels is no conversation.
-    let is_prose = |sentence: &Sentence| sentence.weight >= SHORTEST_JUDGED || sentence.evident.is_some();
+    let is_prose = |sentence: &Sentence| sentence.weight >= SHORTEST_JUDGED || !sentence.hinted.is_empty();
     let is_enough = references.iter().any(|part| weight(part) >= SHORTEST_JUDGED && part.iter().any(is_prose));
     is_enough.then(|| {
         references.into_iter().fold(Vec::new(), |found, part| [found.clone(), main_languages(part, &found)].concat())
@@ -167,14 +173,26 @@ fn main_languages(mut sentences: Vec<Sentence>, found: &[Language]) -> Vec<Langu
         let is_unanimous = |code: &&str| shown.contains(code) && sentence.hinted.iter().all(|hinted| hinted == code);
         sentence.evident = sentence.hinted.first().copied().filter(is_unanimous).or(sentence.evident);
     }
+    let host = host_of_jargon(&sentences);
     let votes = merged(sentences).into_iter().flat_map(|sentence| {
-        let scores = scores(&sentence);
+        let mut scores = scores(&sentence);
+        scores.iter_mut().filter(|(language, _)| *language == Language::English).for_each(|(language, _)| {
+            *language = host.unwrap_or(*language);
+        });
         let best = scores.first().map_or(0.0, |(_, score)| *score);
         let bar = (best * CLOSE_SECOND).max(best_among(&scores, found) / CLOSE_SECOND);
         let likely = scores.into_iter().take_while(move |(_, score)| *score > bar);
         likely.map(move |(language, _)| (language, sentence.weight))
     });
     with_share(votes, least)
+}
+
+/// Jargon borrows English nouns but not English grammar, so text whose telltale words are of another language is in it.
+fn host_of_jargon(sentences: &[Sentence]) -> Option<Language> {
+    let hinted = known(sentences.iter().flat_map(|sentence| sentence.hinted.iter().copied()))?;
+    let least = (hinted.len() as f64 * HOST_SHARE).max(2.0);
+    let host = *with_share(hinted.into_iter().map(|language| (language, 1)), least).first()?;
+    sentences.iter().all(|sentence| sentence.evident != Some("en")).then_some(host)
 }
 
 /// The language that the foreign part of a draft is in, if that part is large.
@@ -187,7 +205,8 @@ fn foreign_language(written: Vec<Sentence>, expected: &[Language]) -> Option<Lan
         let hinted = known(sentence.hinted.iter().copied()).unwrap_or_default();
         let is_doubted = !hinted.contains(&language) && hinted.iter().any(|one| expected.contains(one));
         let odds = if is_doubted { FOREIGN_ODDS * FOREIGN_ODDS } else { FOREIGN_ODDS };
-        (best > best_among(&scores, expected) * odds).then_some((language, sentence.weight))
+        let is_jargon = is_doubted && language == Language::English;
+        (!is_jargon && best > best_among(&scores, expected) * odds).then_some((language, sentence.weight))
     });
     let foreign: Vec<(Language, usize)> = foreign.collect();
     let total: usize = foreign.iter().map(|(_, weight)| weight).sum();

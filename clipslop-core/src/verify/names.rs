@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::capitals::{
-    is_in_full_name, is_ordinary, is_surname, is_title_case, next_name_word, opens_sentence, stands_in_prose,
+    is_exclaimed, is_in_full_name, is_ordinary, is_placed_as_name, is_surname, is_title_case, next_name_word,
+    opens_sentence, stands_in_prose,
 };
 use super::context::Context;
 use super::inflection::{is_same_name, is_transliteration};
@@ -58,7 +59,8 @@ impl Finder<'_, '_> {
         }
         let dot = usize::from(draft.folded(first.wrapping_sub(1)) == ".");
         let has_title = phrases!("names.titles").before(draft, first - dot).is_some();
-        let is_name = (has_title || is_given) && !is_ordinary(draft, first);
+        let may_be_verb = || opens_sentence(draft, first) && !is_listed_as_given(draft.folded(first), self.context);
+        let is_name = (has_title || is_given && !may_be_verb()) && !is_ordinary(draft, first);
         let is_invented =
             is_name && self.presence(first) == Presence::Absent && (has_title || !self.greets_unnamed(first));
         is_invented.then(|| first..second.unwrap_or(first) + 1)
@@ -70,7 +72,7 @@ impl Finder<'_, '_> {
         let names_somebody = |tokens: &Tokens| {
             (0..tokens.len()).any(|at| {
                 tokens.is_capitalized(at)
-                    && given_names(tokens.folded(at), self.context).any(|(name, _)| name == tokens.folded(at))
+                    && is_listed_as_given(tokens.folded(at), self.context)
                     && !is_ordinary(tokens, at)
             })
         };
@@ -81,21 +83,23 @@ impl Finder<'_, '_> {
             && *self.is_anonymous.get_or_init(is_anonymous)
     }
 
-    /// A capital proves little at the start of a sentence, in a heading or in German, so there one of the two words
-    /// must be known as a name.
+    /// Capitals alone prove little: one of the two words must be known as a name, or both stand where a name does.
     fn is_invented_pair(&mut self, first: usize, second: usize, is_given: bool) -> bool {
         let draft = self.draft;
         if !is_given && is_ordinary(draft, first) {
             return false;
         }
         let opens = opens_sentence(draft, first);
-        let capitals_tell = !self.context.style.has_capital_nouns && stands_in_prose(draft, first..second + 1);
+        let is_in_prose = !self.context.style.has_capital_nouns && stands_in_prose(draft, first..second + 1);
+        let capitals_tell = is_in_prose && is_placed_as_name(draft, first..second + 1);
+        let ends_as_name = is_surname(draft, second) && (is_in_prose && !opens || !is_exclaimed(draft, second + 1));
         match (self.presence(first), self.presence(second)) {
             (Presence::InFullName, Presence::InFullName) => {
                 is_given && !self.is_given(second) && !self.are_together(first, second)
             }
             (Presence::Absent, Presence::Alone | Presence::InFullName) => !opens && (is_given || capitals_tell),
-            (_, Presence::Absent) => is_given || capitals_tell || is_surname(draft, second),
+            (Presence::InFullName, Presence::Absent) if is_in_prose => true,
+            (_, Presence::Absent) => is_given || capitals_tell || ends_as_name,
             _ => false,
         }
     }
@@ -146,9 +150,13 @@ impl Finder<'_, '_> {
 }
 
 fn occurrences<'a>(word: &'a str, tokens: &'a Tokens, context: &'a Context) -> impl Iterator<Item = usize> {
-    let opening = &word[..word.char_indices().nth(2).map_or(word.len(), |(at, _)| at)];
+    // Even the second letter may change (Кіт, Кота), but only a capital makes that worth a look.
+    let openings = [2, 1].map(|letters| &word[..word.char_indices().nth(letters).map_or(word.len(), |(at, _)| at)]);
     (0..tokens.len()).filter(move |at| {
-        tokens.folded(*at).starts_with(opening) && is_same_name(word, tokens.folded(*at), context.style.language)
+        let other = tokens.folded(*at);
+        other.starts_with(openings[1])
+            && (other.starts_with(openings[0]) || tokens.is_capitalized(*at))
+            && is_same_name(word, other, context.style.language)
     })
 }
 
@@ -178,6 +186,10 @@ fn has_other_form(word: &str, context: &Context) -> bool {
     context.sources().into_iter().zip([true, false, false]).any(|(source, is_casual)| {
         source.tokens().iter().any(|tokens| (0..tokens.len()).any(|at| is_form(tokens, at, is_casual)))
     })
+}
+
+fn is_listed_as_given(word: &str, context: &Context) -> bool {
+    given_names(word, context).any(|(name, _)| name == word)
 }
 
 /// The known given names that `word` is a form of, each with the row that joins it to its nicknames.

@@ -7,6 +7,7 @@ use crate::text::is_cjk;
 
 /// A quotation or a code span is part of a sentence; an opening mark without an end that near is a stray.
 const LONGEST_QUOTATION: usize = 80;
+const LAST_LATIN_LETTER: char = '\u{24F}';
 
 #[derive(Default)]
 pub struct Sentence {
@@ -45,8 +46,10 @@ fn sentence(tokens: &Tokens, range: Range<usize>, is_skipped: &[bool]) -> Senten
         (!is_name || telltale(tokens, *index).is_some()) && !is_identifier
     });
     // Latin words in a sentence of another script are jargon.
-    let is_latin = |index: &usize| tokens.folded(*index).is_ascii();
-    if indices.iter().filter(|index| !is_latin(index)).count() * 3 >= indices.len() {
+    let is_latin = |index: &usize| tokens.folded(*index).starts_with(|first| first <= LAST_LATIN_LETTER);
+    let others = indices.iter().filter(|index| !is_latin(index)).count();
+    let has_latin_grammar = || indices.iter().any(|index| is_latin(index) && telltale(tokens, *index).is_some());
+    if others * 3 >= indices.len() || others > 0 && !has_latin_grammar() {
         indices.retain(|index| !is_latin(index));
     }
     let mut found = Sentence::default();

@@ -1,6 +1,9 @@
 use std::fs;
 
+use clipslop_core::api::Input;
 use clipslop_core::constraints::Constraints;
+use clipslop_core::home::Home;
+use clipslop_core::seeds;
 use clipslop_core::verify::{Check, Evidence, Rules, Warning, language_name, verify, warm_up};
 
 use crate::case::Case;
@@ -107,6 +110,34 @@ fn the_window_title_grounds_like_the_screen_but_sets_no_language() {
         Evidence { window_title: "Rechnung 4471 über 90 € ist noch nicht bezahlt", ..Evidence::default() };
     assert_eq!(judge("Thanks, I have the invoice 4471 in front of me.", &evidence, None), []);
     assert_eq!(judge("Thanks, I will pay the €90 today.", &evidence, None), [Check::ActionableUngrounded]);
+}
+
+#[test]
+fn a_mixed_thread_takes_either_language_in_any_order() {
+    let english = "The build is green again.|I merged the fix.|Please pull it.|The tests were slow today.|\
+        We should look at that.|I will file a ticket.|Thanks for waiting.";
+    let finnish = ["Kiitos kaikille avusta.", "Palataan tähän huomenna.", "Hyvää illanjatkoa teille."];
+    for (places, joint) in (0..8 * 8 * 8).flat_map(|places| [(places, " "), (places, "\n")]) {
+        let mut thread: Vec<&str> = english.split('|').collect();
+        for (sentence, place) in finnish.into_iter().zip([places % 8, places / 8 % 8, places / 64]) {
+            thread.insert(place, sentence);
+        }
+        let thread = thread.join(joint);
+        let evidence = Evidence { conversation: vec![&thread], ..Evidence::default() };
+        for draft in [ENGLISH, "Kiitos, katson sen huomenna aamulla."] {
+            assert_eq!(judge(draft, &evidence, None), [], "{thread}");
+        }
+    }
+}
+
+#[test]
+fn a_recorded_chat_is_in_the_language_of_its_messages() {
+    let recording = fs::read_to_string(fixture("recordings/lounge-russian.json")).unwrap();
+    let home = Home::from_files(seeds::FILES.iter().copied());
+    let screen = Input::from_json(&recording, &home).unwrap().snapshot.surrounding.before;
+    let evidence = Evidence { conversation: vec![&screen], ..Evidence::default() };
+    assert_eq!(judge("You have to go to the next line.", &evidence, None), [Check::Language]);
+    assert_eq!(judge("Да, я смогу забрать ключи.", &evidence, None), []);
 }
 
 #[test]
