@@ -30,10 +30,10 @@ fn plan_of(home: &Home, snapshot: &Snapshot) -> Plan {
     pipeline::plan(home, snapshot, &Choice::default(), &Availability::default())
 }
 
-fn bench_review(bencher: Bencher, snapshot: &Snapshot, case: &str) {
-    let (home, text) = (seeded_home(), fixture(&format!("timing/{case}.txt")));
+fn bench_review(bencher: Bencher, snapshot: &Snapshot, text: &str) {
+    let home = seeded_home();
     let plan = plan_of(&home, snapshot);
-    let review = || pipeline::review(&home, &plan.situation, plan.brief.as_ref().unwrap(), &text).unwrap();
+    let review = || pipeline::review(&home, &plan.situation, plan.brief.as_ref().unwrap(), text).unwrap();
     review();
     bencher.bench(review);
 }
@@ -64,12 +64,20 @@ fn plan(bencher: Bencher, case: &str) {
 
 #[divan::bench(args = CASES)]
 fn review(bencher: Bencher, case: &str) {
-    bench_review(bencher, &snapshot(case), case);
+    bench_review(bencher, &snapshot(case), &fixture(&format!("timing/{case}.txt")));
+}
+
+/// No word list covers Italian, so this is the slow path through the language detector.
+#[divan::bench]
+fn review_ru_thread_in_italian(bencher: Bencher) {
+    let text = "Grazie per il messaggio. Ho letto tutta la discussione e mi sembra che la proposta sia ragionevole. \
+        Preferirei però controllare i dettagli con calma prima di decidere. Vi scrivo appena ho una risposta chiara.";
+    bench_review(bencher, &snapshot("ru-thread"), text);
 }
 
 #[divan::bench(args = [10, 100])]
 fn review_ru_thread_repeated(bencher: Bencher, times: usize) {
     let mut snapshot = snapshot("ru-thread");
     snapshot.surrounding.before = snapshot.surrounding.before.repeat(times);
-    bench_review(bencher, &snapshot, "ru-thread");
+    bench_review(bencher, &snapshot, &fixture("timing/ru-thread.txt"));
 }
