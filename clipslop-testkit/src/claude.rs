@@ -77,10 +77,6 @@ impl Claude {
         self.folder.path()
     }
 
-    pub fn was_run(&self) -> bool {
-        self.folder().join("environment").exists()
-    }
-
     /// One of `stdin`, `system-prompt`, `working-folder`, that folder's `listing` and `permissions`, or a file that
     /// the script wrote in `$records`.
     pub fn record(&self, name: &str) -> String {
