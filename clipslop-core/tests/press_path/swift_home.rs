@@ -107,9 +107,15 @@ fn its_cards_resolve_as_they_did() {
         )
     };
     let expected = [
-        r#"["review.comment"] Review: ask, don't scold | exact 80 team ["review", "reply"] | 2500 Some("en") Some(600) | \bgithub\.com/[^/]+/[^/]+/pull/\d+"#,
+        concat!(
+            r#"["review.comment"] Review: ask, don't scold | exact 80 team ["review", "reply"] | 2500 Some("en") Some(600) | "#,
+            r"\bgithub\.com/[^/]+/[^/]+/pull/\d+"
+        ),
         r#"["base.generation", "standup.note"] Stand-up note #daily | domain 75 private ["standup"] | 3500 None None | -"#,
-        r#"["review.comment", "review.comment.gitlab"] Review på norsk | exact 80 team ["review", "reply"] | 2500 Some("no") None | git\.fjordline\.example/.*/merge_requests/"#,
+        concat!(
+            r#"["review.comment", "review.comment.gitlab"] Review på norsk | exact 80 team ["review", "reply"] | 2500 Some("no") None | "#,
+            r"git\.fjordline\.example/.*/merge_requests/"
+        ),
     ];
     assert_eq!(["review.comment", "standup.note", "review.comment.gitlab"].map(row), expected);
 }
