@@ -137,7 +137,7 @@ impl Located {
         let capture = &mut self.capture;
         let focused = accessibility.focused_app()?;
         (capture.snapshot.app, capture.process) = (focused.app, Some(focused.process));
-        if config.never_read.find(&capture.snapshot).is_some_and(|listed| !listed.assumed) {
+        if config.never_read.has_app(&capture.snapshot.app) {
             return Ok(());
         }
         let Some(id) = reader.insist(|app| app.focused_node(focused.process))? else { return Ok(()) };

@@ -6,7 +6,7 @@ use fancy_regex::{Expr, Regex, RegexBuilder};
 
 use crate::lexicon::fold;
 use crate::problem::Report;
-use crate::text::{is_cjk, normalize_lines, one_line, without_comments};
+use crate::text::{is_in_word, normalize_lines, one_line, without_comments};
 
 /// Enough for any sane pattern on a long draft, and a few milliseconds for one that explodes.
 const BACKTRACK_LIMIT: usize = 200_000;
@@ -153,10 +153,6 @@ fn slashed(argument: &str) -> Option<(&str, String)> {
 fn comparable(text: &str) -> String {
     let fold_around = |part: &str| part.split('–').map(fold).collect::<Vec<_>>().join("–");
     one_line(&text.split('—').map(fold_around).collect::<Vec<_>>().join("—"))
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() && !is_cjk(character)
 }
 
 fn has_whole_words(text: &str, phrase: &str) -> bool {

@@ -27,6 +27,11 @@ pub fn entries(name: &str) -> impl Iterator<Item = (&'static str, &'static str)>
     section(name).flat_map(|(code, line)| split(line).map(move |entry| (code, entry)))
 }
 
+/// The entries under `[name]` of all languages together, as [`fold`] gives them.
+pub fn folded_entries(name: &str) -> Vec<String> {
+    entries(name).map(|(_, entry)| fold(entry)).collect()
+}
+
 /// The entries of the `value: entry, entry` rows under `[name]`, as (language code, value, entry).
 pub fn rows(name: &str) -> impl Iterator<Item = (&'static str, &'static str, &'static str)> + use<> {
     section(name).flat_map(|(code, line)| {

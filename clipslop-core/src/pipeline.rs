@@ -83,8 +83,8 @@ pub struct Review {
 
 impl Plan {
     /// The plan of a press that could not read the screen.
-    pub fn unread(refusal: Refusal) -> Self {
-        let (situation, next) = (Situation::unread(&Snapshot::default()), Next::Refuse(refusal));
+    pub fn unread(place: &Snapshot, refusal: Refusal) -> Self {
+        let (situation, next) = (Situation::unread(place), Next::Refuse(refusal));
         Self { situation, routing: Routing::NONE, presentation: Presentation::Silent, brief: None, next, notes: vec![] }
     }
 

@@ -3,7 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 use url::{Host, Url};
 
-use crate::snapshot::{Snapshot, WEB_AREA_ROLE, is_role};
+use crate::snapshot::{App, Snapshot, WEB_AREA_ROLE, is_role};
 
 /// Bundle ids of browsers, in lower case. Their preview builds add a suffix.
 const BROWSERS: [&str; 14] = [
@@ -73,6 +73,11 @@ impl SurfaceList {
 
     pub fn entries(&self) -> Vec<String> {
         self.entries.iter().map(|entry| entry.name.clone()).collect()
+    }
+
+    /// Whether an entry names the app itself, whatever page it shows.
+    pub fn has_app(&self, app: &App) -> bool {
+        self.find(&Snapshot { app: app.clone(), ..Snapshot::default() }).is_some_and(|listed| !listed.assumed)
     }
 
     /// The entry that covers the snapshot's app, its page or any of its frames.

@@ -55,6 +55,11 @@ pub fn is_cjk(character: char) -> bool {
     )
 }
 
+/// Whether the character is part of a word in a script that parts its words with spaces.
+pub fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() && !is_cjk(character)
+}
+
 const PARTS_PER_TOKEN: usize = 12;
 
 /// Twelfths of a token: 4 Latin, 3 Cyrillic or 1.2 CJK characters make one, and so does an emoji.

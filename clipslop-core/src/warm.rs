@@ -9,8 +9,7 @@ use crate::collect::{self, Capture};
 use crate::config::Config;
 use crate::desktop::{Desktop, Notice, ProcessKind, TreeSwitch};
 use crate::home::Home;
-use crate::snapshot::Snapshot;
-use crate::surface::{SurfaceList, is_browser};
+use crate::surface::is_browser;
 
 /// Browsers whose tree is always there, as starts of bundle ids.
 const WEBKIT_BROWSERS: [&str; 3] = ["com.apple.safari", "com.duckduckgo.", "com.kagi."];
@@ -74,7 +73,7 @@ impl Warm {
         if let Some((_, at)) = self.woken.get(process).filter(|(bundle_id, _)| *bundle_id == app.bundle_id) {
             return Some(*at);
         }
-        if lists_app(&config.no_wake, focused) || lists_app(&config.never_read, focused) {
+        if config.no_wake.has_app(app) || config.never_read.has_app(app) {
             return None;
         }
         let id = app.bundle_id.as_deref().unwrap_or_default().to_lowercase();
@@ -129,7 +128,7 @@ impl Warm {
         if kind == ProcessKind::Own {
             return Ok(());
         }
-        if lists_app(&config.never_read, &focused) || desktop.missing_permission()?.is_some() {
+        if config.never_read.has_app(&focused.app) || desktop.missing_permission()?.is_some() {
             return self.stand_down(desktop);
         }
         self.wake(desktop, clock, config, &focused, kind);
@@ -147,8 +146,4 @@ impl Warm {
         self.context = None;
         self.observed.take().map_or(Ok(()), |_| desktop.observe(None))
     }
-}
-
-fn lists_app(list: &SurfaceList, focused: &FocusedApp) -> bool {
-    list.find(&Snapshot { app: focused.app.clone(), ..Snapshot::default() }).is_some_and(|listed| !listed.assumed)
 }

@@ -5,6 +5,7 @@ use std::fs;
 use camino::{Utf8DirEntry, Utf8Path, Utf8PathBuf};
 use clipslop_core::attempt::Attempt;
 use clipslop_core::debug_page;
+use clipslop_core::model::{Answer, ModelRequest};
 use clipslop_core::provider::Id;
 use clipslop_core::spend::Spend;
 use clipslop_core::trace::{self, Trace};
@@ -36,8 +37,10 @@ impl Logs {
         Ok(())
     }
 
-    pub fn charge(&self, spend: &Spend) -> Result<(), DiskError> {
-        disk::append_json(&self.folder.join(spend.file_name()), spend)
+    /// Adds the call to the ledger, if a model worked on it.
+    pub fn charge(&self, request: &ModelRequest, answer: &Answer) -> Result<(), DiskError> {
+        let spend = Spend::of(request, answer, Timestamp::now());
+        spend.map_or(Ok(()), |spend| disk::append_json(&self.folder.join(spend.file_name()), &spend))
     }
 
     /// Deletes old traces and debug pages. What cannot be deleted now is tried again next time.

@@ -7,7 +7,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use clipslop_core::home::{Files, Home};
 use clipslop_core::problem::{Problem, Report};
 
@@ -17,7 +17,7 @@ use crate::locations::Locations;
 use crate::logs::Logs;
 
 pub struct Store {
-    locations: Locations,
+    root: Utf8PathBuf,
     stamps: Stamps,
     files: Files,
     /// Stands in for files that could not be written: seeds, and the results of a migration.
@@ -30,7 +30,7 @@ pub struct Store {
 impl Store {
     /// Migrates legacy files, adds missing seeds and prunes old logs. A home that cannot be written still opens.
     pub fn open(locations: Locations) -> Result<Self, DiskError> {
-        let root = locations.home.clone();
+        let root = locations.home;
         disk::at(&root, || disk::create_folder(&root))?;
         if locations.is_default_home || root.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
             let _ = fs::set_permissions(&root, Permissions::from_mode(0o700));
@@ -40,7 +40,7 @@ impl Store {
         let mut files = unwritten.clone();
         files.extend(stamps.iter().map(|(path, stamp)| (path.clone(), scan::read(&root, path, stamp))));
         let home = Arc::new(Home::parse(&files));
-        let mut store = Self { locations, stamps, files, unwritten, write_problems: Vec::new(), home };
+        let mut store = Self { root, stamps, files, unwritten, write_problems: Vec::new(), home };
         store.seed();
         store.logs().prune(jiff::Timestamp::now());
         Ok(store)
@@ -56,11 +56,7 @@ impl Store {
     }
 
     pub fn root(&self) -> &Utf8Path {
-        &self.locations.home
-    }
-
-    pub fn locations(&self) -> &Locations {
-        &self.locations
+        &self.root
     }
 
     pub fn logs(&self) -> Logs {
@@ -104,7 +100,7 @@ impl Store {
         let mut earlier = std::mem::replace(&mut self.files, self.unwritten.clone());
         for (path, stamp) in &stamps {
             let unchanged = earlier.remove(path).filter(|_| self.stamps.get(path) == Some(stamp));
-            self.files.insert(path.clone(), unchanged.unwrap_or_else(|| scan::read(&self.locations.home, path, stamp)));
+            self.files.insert(path.clone(), unchanged.unwrap_or_else(|| scan::read(&self.root, path, stamp)));
         }
         self.stamps = stamps;
         let mut home = Home::parse(&self.files);

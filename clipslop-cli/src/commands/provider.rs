@@ -11,7 +11,6 @@ use clipslop_core::home::Home;
 use clipslop_core::model::Role;
 use clipslop_core::provider::{Id, Provider, manage};
 use clipslop_core::snapshot::Snapshot;
-use clipslop_core::spend::Spend;
 use clipslop_core::{output, text};
 use clipslop_runtime::keys;
 use serde_json::json;
@@ -134,9 +133,7 @@ fn test(context: &Context, provider: &Provider) -> anyhow::Result<()> {
     let (request, started) = (binding::trial(provider), Instant::now());
     let answer = block_on(context.models.call(&request, |_| {}, pending()))?;
     let milliseconds = started.elapsed().as_millis();
-    if let Some(Err(error)) =
-        Spend::of(&request, &answer, jiff::Timestamp::now()).map(|it| context.store.logs().charge(&it))
-    {
+    if let Err(error) = context.store.logs().charge(&request, &answer) {
         say(&format!("note: the log could not be written: {error}"));
     }
     if let Some(failure) = answer.failure {

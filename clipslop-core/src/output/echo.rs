@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Site;
 use super::seam::{continues_sentence, is_mid_sentence};
 use crate::lexicon::{Tokens, fold_into};
-use crate::text::is_cjk;
+use crate::text::{is_cjk, is_in_word};
 
 /// A shorter stump may be a word of its own: `the` before `theory`.
 const SHORTEST_STUMP: usize = 5;
@@ -80,7 +80,6 @@ fn repeats(selected: &str, echo: &str) -> bool {
 }
 
 fn splits_word(text: &str, at: usize) -> bool {
-    let is_in_word = |character: char| character.is_alphanumeric() && !is_cjk(character);
     text[..at].ends_with(is_in_word) && text[at..].starts_with(is_in_word)
 }
 

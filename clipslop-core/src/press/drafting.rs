@@ -6,7 +6,7 @@ use super::toast::Standing;
 use super::{Call, Captured, Draft, Effect, Input, Job, Phase, Run, Screen, Turn};
 use crate::attempt::{Attempt, Latency, Outcome};
 use crate::deliver::Target;
-use crate::grammar::{GrammarRow, Situation};
+use crate::grammar::GrammarRow;
 use crate::model::{Answer, Failure, ModelRequest};
 use crate::output::Unusable;
 use crate::pipeline::{self, Choice, Next, Plan, Presentation};
@@ -24,7 +24,7 @@ impl Turn<'_> {
         let Screen { snapshot, refusal, target, warm_hit, ax_errors } = screen;
         let plan = match refusal {
             None => pipeline::plan(&home, &snapshot, &choice.unwrap_or_default(), &availability),
-            Some(refusal) => Plan { situation: Situation::unread(&snapshot), ..Plan::unread(refusal) },
+            Some(refusal) => Plan::unread(&snapshot, refusal),
         };
         let was_settled_by_hint = matches!((plan.presentation, &plan.next), (Presentation::Chips, Next::Generate(_)));
         let snapshot = captured_at.saturating_sub(since);

@@ -1,6 +1,7 @@
 //! Adding and removing a home's providers. Each change returns the files to write, already checked by the reader.
 
 use super::edit::{self, NEW_PROVIDERS_FILE, NEW_ROLES_FILE};
+use super::roles::is_bound;
 use super::{Id, Provider, ProviderKind, file};
 use crate::home::{Files, Home, PROVIDERS, ROLES};
 use crate::model::Role;
@@ -51,7 +52,7 @@ pub fn remove(home: &Home, files: &Files, id: Id) -> Result<Edits, Rejected> {
     let providers = text_of(home, files, PROVIDERS, NEW_PROVIDERS_FILE)?;
     let roles = text_of(home, files, ROLES, NEW_ROLES_FILE)?;
     let mut edits = vec![(PROVIDERS, edit::remove_provider(providers, id).map_err(Rejected)?)];
-    if home.roles.values().any(|binding| binding.provider == Some(id) || binding.fallbacks.contains(&id)) {
+    if is_bound(&home.roles, id) {
         edits.push((ROLES, edit::unbind(roles, &home.roles, id).map_err(Rejected)?));
     }
     checked(edits)

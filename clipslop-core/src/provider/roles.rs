@@ -26,6 +26,11 @@ pub struct Binding {
 
 pub type Roles = BTreeMap<Role, Binding>;
 
+/// Whether any role has this provider, as its own or as a fallback.
+pub fn is_bound(roles: &Roles, id: Id) -> bool {
+    roles.values().any(|binding| binding.provider == Some(id) || binding.fallbacks.contains(&id))
+}
+
 pub fn parse(text: &str, providers: &[Provider], report: &mut Report) -> Roles {
     let mut roles = Roles::new();
     for record in SHAPE.read(text, report) {
@@ -71,9 +76,7 @@ fn report_ignored_local(text: &str, roles: &Roles, providers: &[Provider], repor
     if roles.get(&Role::Generation).is_some_and(|binding| binding.provider.is_some()) {
         return;
     }
-    let is_bound =
-        |id: Id| roles.values().any(|binding| binding.provider == Some(id) || binding.fallbacks.contains(&id));
-    for local in providers.iter().filter(|it| it.locality() == Locality::Local && !is_bound(it.id)) {
+    for local in providers.iter().filter(|it| it.locality() == Locality::Local && !is_bound(roles, it.id)) {
         let names_it =
             |line: &str| line.split('#').next().is_some_and(|code| code.to_uppercase().contains(&local.id.to_string()));
         if let Some(index) = normalize_lines(text).lines().position(names_it) {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::lexicon::{self, fold};
+use crate::lexicon::{self, fold, folded_entries};
 
 /// No mail client writes a longer attribution or divider.
 const LONGEST_CUE_BYTES: usize = 400;
@@ -16,10 +16,6 @@ static SENT_FROM: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("quote
 static DEVICES: LazyLock<Vec<String>> = LazyLock::new(|| folded_entries("quote.devices"));
 static HEADERS: LazyLock<Vec<(&str, String)>> =
     LazyLock::new(|| lexicon::rows("quote.headers").map(|(_, header, name)| (header, fold(name))).collect());
-
-fn folded_entries(section: &str) -> Vec<String> {
-    lexicon::entries(section).map(|(_, entry)| fold(entry)).collect()
-}
 
 /// Gmail wraps names and whole attributions in marks of writing direction.
 pub fn is_invisible(character: char) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::lexicon::{self, Gap, Kind, Tokens, fold, phrases};
+use crate::lexicon::{Gap, Kind, Tokens, folded_entries, phrases};
 
 /// Across how many tokens a cue such as `wishing`, `click` or `!` explains capitals.
 const CUE_REACH: usize = 8;
@@ -84,8 +84,4 @@ pub fn is_surname(tokens: &Tokens, index: usize) -> bool {
     let word = tokens.folded(index);
     phrases!("names.surnames").has(tokens, index)
         || ENDINGS.iter().any(|ending| word.len() > ending.len() + 2 && word.ends_with(ending))
-}
-
-fn folded_entries(section: &str) -> Vec<String> {
-    lexicon::entries(section).map(|(_, entry)| fold(entry)).collect()
 }

@@ -6,7 +6,6 @@ use clipslop_core::crash;
 use clipslop_core::model::{Answer, Failure, ModelRequest, Usage};
 use clipslop_core::press::{Event, Ticket};
 use clipslop_core::provider::Provider;
-use clipslop_core::spend::Spend;
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
@@ -40,9 +39,7 @@ impl Calls {
             let send = |message| drop(messages.send(message));
             let on_text = |text: &str| send(Message::Event(Event::Streamed(ticket, text.to_owned())));
             let answer = models.call(&request, on_text, async { drop(dropped.await) }).await;
-            if let Some(Err(error)) =
-                Spend::of(&request, &answer, jiff::Timestamp::now()).map(|spend| logs.charge(&spend))
-            {
+            if let Err(error) = logs.charge(&request, &answer) {
                 send(Message::LogFailed(error));
             }
             answer
